@@ -1,0 +1,14 @@
+from . import datasets as datasets
+from . import exercises as exercises
+from . import figures as figures
+from . import labs as labs
+from . import methods as methods
+from . import toolbox as toolbox
+from .forecasting import forecast as forecast
+from .forecasting import load_model as load_model
+from .tables import read_table as read_table
+from .training import Run as Run
+from .training import Trainer as Trainer
+from .training import sweep as sweep
+from .training import train as train
+from .training import train_many as train_many

@@ -1,0 +1,6 @@
+"""The lessons' figures, one module a topic, so that a lesson shows mathematics and no plotting."""
+
+from .lines import curves, error_curves
+from .still import Picture, panels, picture
+
+__all__ = ["Picture", "curves", "error_curves", "panels", "picture"]

@@ -1,0 +1,12 @@
+from .activations import Activations as Activations
+from .annealing import Annealing as Annealing
+from .capacity import Capacity as Capacity
+from .cockpit import Cockpit as Cockpit
+from .damping import Damping as Damping
+from .landscape import Landscape as Landscape
+from .microscope import Microscope as Microscope
+from .neuron import Neuron as Neuron
+from .own_data import OwnData as OwnData
+from .race import Race as Race
+from .rate_map import RateMap as RateMap
+from .traffic import Traffic as Traffic
