@@ -1,0 +1,98 @@
+"""A lab that runs by itself: Play, Step and Reset."""
+
+import asyncio
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+import ipywidgets
+
+from .lab import Lab
+
+SHORTEST_REST = 0.004  # seconds between frames, in which the kernel can run a cell
+
+
+class AnimatedLab(Lab):
+    """A subclass writes `build`, `restart`, `advance` and `draw`. It starts paused, and a paused lab has no timer."""
+
+    frames_per_second = 20.0
+    live_settings: Collection[str] = ()  # these take effect in mid-run; any other control restarts the run
+
+    def __init__(
+        self,
+        controls: Mapping[str, ipywidgets.Widget],
+        buttons: Mapping[str, Callable[[], object]] | None = None,
+        readouts: Sequence[ipywidgets.Widget] = (),
+    ) -> None:
+        self.playing = False
+        self._timer: asyncio.TimerHandle | None = None
+        transport = {"Play": self._play_or_pause, "Step": self._pause_and_step, "Reset": self.restart}
+        super().__init__(controls, {**transport, **(buttons or {})}, readouts)
+        self.buttons["Play"].button_style = "primary"
+
+    @abstractmethod
+    def restart(self) -> None:
+        """Goes back to the start of the run."""
+
+    @abstractmethod
+    def advance(self) -> None:
+        """Does one frame's work. It calls `self.pause()` when the run is over."""
+
+    def step(self) -> None:
+        """What the Step button does: one frame's work, unless a subclass has a finer step."""
+        self.advance()
+
+    def update(self, changed: set[str]) -> None:
+        if changed.difference(self.live_settings):
+            self.restart()
+
+    def play(self) -> None:
+        self.playing = True
+        self.buttons["Play"].description = "Pause"
+        self._schedule(0)
+
+    def pause(self) -> None:
+        self.playing = False
+        self.buttons["Play"].description = "Play"
+        self._cancel_timer()
+
+    def close(self) -> None:
+        self.pause()
+        super().close()
+
+    def _play_or_pause(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
+    def _pause_and_step(self) -> None:
+        self.pause()
+        self.step()
+
+    def _fail(self, problem: Exception) -> None:
+        self.pause()
+        super()._fail(problem)
+
+    def _follow_move(self) -> None:
+        if self.playing:  # bring the next frame forward, so that a drag does not stop the run or double the drawing
+            self._move_is_waiting = False
+            self._next_frame()
+        else:
+            super()._follow_move()
+
+    def _next_frame(self) -> None:
+        began = time.perf_counter()
+        self._refresh_from_loop(self.advance)
+        if self.playing:
+            self._schedule(max(1 / self.frames_per_second - (time.perf_counter() - began), SHORTEST_REST))
+
+    def _schedule(self, delay: float) -> None:
+        self._cancel_timer()
+        if self._loop is not None:
+            self._timer = self._loop.call_later(delay, self._next_frame)
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None

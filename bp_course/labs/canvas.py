@@ -1,0 +1,71 @@
+"""A figure that is redrawn many times a second, by drawing only the parts that move."""
+
+import io
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..figures.still import SCREEN_DPI, SHARPNESS
+
+
+class Canvas:
+    """Artists made with `animated=True` are drawn in every frame. The rest is kept as a backdrop until it changes."""
+
+    def __init__(self, size: tuple[float, float], description: str) -> None:
+        self.figure = Figure(figsize=size, dpi=SCREEN_DPI * SHARPNESS, layout="constrained")
+        self.widget = ipywidgets.Image(format="jpeg", width=round(size[0] * SCREEN_DPI), tooltip=description)
+        self._agg = FigureCanvasAgg(self.figure)
+        self._backdrop: Any = None
+        self._backdrop_artists: list[Artist] = []
+
+    def show(self) -> None:
+        """Draws a frame and sends it to the page."""
+        artists = [artist for parent in (self.figure, *self.figure.axes) for artist in parent.get_children()]
+        still = [artist for artist in artists if not artist.get_animated()]
+        moving = [artist for artist in artists if artist.get_animated() and artist.get_visible()]
+        # Matplotlib marks a figure stale when anything in it changes, unless that thing is animated.
+        if self.figure.stale or still != self._backdrop_artists:
+            self._draw_backdrop(moving)
+            self._backdrop_artists = still
+        else:
+            self._agg.restore_region(self._backdrop)
+        for artist in sorted(moving, key=Artist.get_zorder):
+            if artist.axes is None or artist.axes.get_visible():
+                self.figure.draw_artist(artist)
+        self.figure.stale = False
+        self.widget.value = self._jpeg()
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """The last frame, as rows of (red, green, blue)."""
+        return np.array(self._agg.buffer_rgba())[..., :3]
+
+    def png(self) -> bytes:
+        """The last frame, with a palette to keep a saved notebook small."""
+        encoded = io.BytesIO()
+        Image.fromarray(self.pixels()).quantize(256, Image.Quantize.MAXCOVERAGE).save(encoded, format="png")
+        return encoded.getvalue()
+
+    def _draw_backdrop(self, moving: list[Artist]) -> None:
+        if self._backdrop is None:
+            # Lay out once: it is slow, and panels that shift between frames are hard to watch.
+            self.figure.draw_without_rendering()
+            self.figure.set_layout_engine("none")
+        for artist in moving:
+            artist.set_visible(False)  # or Matplotlib would leave animated images in the backdrop
+        self._agg.draw()
+        for artist in moving:
+            artist.set_visible(True)
+        self._backdrop = self._agg.copy_from_bbox(self.figure.bbox)
+
+    def _jpeg(self) -> bytes:
+        # Several times quicker to encode than PNG. Full colour resolution keeps thin lines sharp.
+        frame = Image.frombuffer("RGBX", self._agg.get_width_height(), self._agg.buffer_rgba(), "raw", "RGBX", 0, 1)
+        encoded = io.BytesIO()
+        frame.save(encoded, format="jpeg", quality=88, subsampling="4:4:4")
+        return encoded.getvalue()
