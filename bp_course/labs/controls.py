@@ -9,14 +9,15 @@ import ipywidgets
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 0.01) -> ipywidgets.FloatSlider:
-    control = ipywidgets.FloatSlider(min=low, max=high, step=step, readout_format=".4~g")
+    decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
+    control = ipywidgets.FloatSlider(min=low, max=high, step=step, readout_format=f".{decimals}f")
     return _prepared(control, label, value)
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> ipywidgets.FloatLogSlider:
     """Equal distances are equal factors. It has a hundred steps."""
     first, last = math.log10(low), math.log10(high)
-    control = ipywidgets.FloatLogSlider(min=first, max=last, step=(last - first) / 100, readout_format=".3~g")
+    control = ipywidgets.FloatLogSlider(min=first, max=last, step=(last - first) / 100, readout_format=".3g")
     return _prepared(control, label, value)
 
 
