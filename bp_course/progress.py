@@ -1,0 +1,46 @@
+"""A progress bar for notebooks. It appears only when work turns out to be long, and leaves nothing behind."""
+
+import html
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+DELAY_SECONDS = 1.0
+REDRAW_SECONDS = 0.2
+
+_inside_a_bar = ContextVar("inside_a_bar", default=False)
+
+
+@contextmanager
+def progress_bar(total: int, label: str, show: bool = True) -> Iterator[Callable[..., None]]:
+    """Gives a function to call with each amount of work done. Bars inside this one stay hidden, even if it is."""
+    show = show and not _inside_a_bar.get() and "ipykernel" in sys.modules
+    next_redraw = time.monotonic() + DELAY_SECONDS
+    done = 0
+    handle: Any = None
+
+    def advance(amount: int = 1) -> None:
+        nonlocal done, handle, next_redraw
+        done += amount
+        if not show or time.monotonic() < next_redraw:
+            return
+        from IPython.display import display
+
+        # HTML alone, where tqdm would add text: a cell's checked output must not depend on the machine's speed.
+        bar = f'{html.escape(label)} <progress value="{done}" max="{total}"></progress> {done:,} of {total:,}'
+        if handle is None:
+            handle = display({"text/html": bar}, raw=True, display_id=True)
+        else:
+            handle.update({"text/html": bar}, raw=True)
+        next_redraw = time.monotonic() + REDRAW_SECONDS
+
+    token = _inside_a_bar.set(True)
+    try:
+        yield advance
+    finally:
+        _inside_a_bar.reset(token)
+        if handle is not None:
+            handle.update({"text/html": ""}, raw=True)

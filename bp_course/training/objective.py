@@ -1,0 +1,100 @@
+"""E and its gradient as functions of flat weights, from whichever form of the delta rules is faster."""
+
+import copy
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+import bp_helpers as bp
+from bp_helpers import Array, Network
+
+from . import loop
+from .lane_activations import NAMES
+from .lanes import WIDTH
+from .packing import BY_RUNS, BY_UNITS, Packing, lay_out, padded
+
+# From these sizes on, matrix products beat the compiled loop.
+MANY_PARAMETERS, MANY_SAMPLES = 6000, 8
+
+_NO_GRADIENTS = np.empty((0, 0))
+
+
+def flatten(weights: list[Array], biases: list[Array]) -> Array:
+    """W then b of the first layer, W then b of the next, and so on, in one line."""
+    return np.concatenate([part.ravel() for layer in zip(weights, biases, strict=True) for part in layer])
+
+
+class Objective:
+    """One shape of network on one set of samples."""
+
+    def __init__(self, net: Network, X: Any, T: Any) -> None:
+        self.template = net.copy()
+        self.X, self.T = bp.as_training_data(self.template, X, T)
+        self.all_samples = np.arange(len(self.X))
+        self.parameters = sum(units * (inputs + 1) for inputs, units in pairwise(net.sizes))
+        self._can_compile = set(net.activations) <= set(NAMES)
+        self._buffers: dict[Packing, tuple] = {}
+
+    def network(self, weights: Array) -> Network:
+        """The network with one run's flat weights. It shares their memory."""
+        net, start = copy.copy(self.template), 0
+        net.weights, net.biases = [], []
+        for W in self.template.weights:
+            middle, end = start + W.size, start + W.size + len(W)
+            net.weights.append(weights[start:middle].reshape(W.shape))
+            net.biases.append(weights[middle:end])
+            start = end
+        return net
+
+    def errors(self, weights: Array, samples: Any = None) -> Array:
+        """Each run's E, as (runs, 1)."""
+        return self.evaluate(weights, samples, with_gradient=False)[0][0][:, None]
+
+    def evaluate(
+        self, weights: Array, samples: Any = None, with_gradient: bool = True, slope_offset: float = 0.0
+    ) -> tuple[Array, Array]:
+        """Each run's E and largest |y − t|, as (2, runs), and its gradient, as (runs, parameters)."""
+        samples = self.all_samples if samples is None else self._checked(samples)
+        weights = np.ascontiguousarray(weights, dtype=float)
+        if weights.shape[1:] != (self.parameters,):
+            raise ValueError(f"weights has shape {weights.shape}, but (runs, {self.parameters}) is needed.")
+        results = np.empty((2, len(weights)))
+        gradients = np.empty_like(weights) if with_gradient else _NO_GRADIENTS
+        if slope_offset and not self._can_compile:
+            raise ValueError(f"A slope offset works with these activations only: {', '.join(NAMES)}.")
+        if slope_offset or self.suits_loop(len(samples)):
+            buffers = self.buffers(len(weights))
+            loop.evaluate(buffers, weights, *self.padded_data, samples, float(slope_offset), results, gradients)
+        else:
+            self._evaluate_by_matrices(weights, samples, results, gradients)
+        return results, gradients
+
+    def suits_loop(self, batch_size: int) -> bool:
+        return self._can_compile and (self.parameters < MANY_PARAMETERS or batch_size < MANY_SAMPLES)
+
+    def buffers(self, runs: int) -> tuple:
+        """The loop's working memory, as a plain tuple, which numba takes in faster than a named one."""
+        packing = BY_RUNS if runs >= WIDTH // 2 else BY_UNITS
+        if packing not in self._buffers:
+            self._buffers[packing] = tuple(lay_out(self.template.sizes, self.template.activations, packing))
+        return self._buffers[packing]
+
+    @cached_property
+    def padded_data(self) -> tuple[Array, Array]:
+        return padded(self.X), padded(self.T)
+
+    def _checked(self, samples: Any) -> Any:
+        """The loop checks no index, so NumPy does."""
+        return samples if samples is self.all_samples else self.all_samples[samples].ravel()
+
+    def _evaluate_by_matrices(self, weights: Array, samples: Any, results: Array, gradients: Array) -> None:
+        X, T = (self.X, self.T) if samples is self.all_samples else (self.X[samples], self.T[samples])
+        for run, flat in enumerate(weights):
+            net = self.network(flat)
+            passed = bp.forward(net, X)
+            misses = passed.outputs[-1] - T
+            results[:, run] = np.vdot(misses, misses) / 2, np.abs(misses).max()
+            if len(gradients):
+                gradients[run] = flatten(*bp.gradients_from_deltas(passed, bp.backward(net, passed, misses)))
