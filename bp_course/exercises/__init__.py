@@ -1,0 +1,23 @@
+"""Exercises with a checker that names the mistake. docs/exercises.md shows how to use and declare them."""
+
+from .catalogue import answer, check, declared, hint
+from .exercise import Exercise, Mistake
+from .expression import Expression
+from .function import Function
+from .notes import Verdict
+from .numbers import Numbers
+from .target import Target
+
+__all__ = [
+    "Exercise",
+    "Expression",
+    "Function",
+    "Mistake",
+    "Numbers",
+    "Target",
+    "Verdict",
+    "answer",
+    "check",
+    "declared",
+    "hint",
+]

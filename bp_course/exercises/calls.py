@@ -1,0 +1,102 @@
+"""Calling a learner's function, and saying in their own lines what went wrong."""
+
+import ast
+import copy
+import inspect
+import linecache
+import re
+import textwrap
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, is_dataclass
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call, made on copies of the arguments."""
+
+    function: Callable[..., Any]
+    value: Any
+    problem: Exception | None
+    changed: list[int]  # positions of the arguments that were altered
+
+    @classmethod
+    def make(cls, function: Callable[..., Any], arguments: tuple[Any, ...], locked: int | None = None) -> "Call":
+        """Writing to the argument at position `locked` raises an error, which gives away the line that does it."""
+        copies, value, problem = copy.deepcopy(arguments), None, None
+        for array in _arrays_in(() if locked is None else copies[locked]):
+            array.flags.writeable = False
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = function(*copies)
+        except Exception as caught:
+            problem = caught
+        changed = [place for place, pair in enumerate(zip(arguments, copies, strict=True)) if _differ(*pair)]
+        return cls(function, value, problem, changed)
+
+    @property
+    def place(self) -> tuple[FrameType, int] | None:
+        """The last frame and line of the learner's own code before the error."""
+        frames = list(traceback.walk_tb(self.problem.__traceback__))[1:] if self.problem else []
+        own = [(frame, line) for frame, line in frames if frame.f_globals is frames[0][0].f_globals]
+        return own[-1] if own else None
+
+    @property
+    def line(self) -> str:
+        if self.place is None:
+            return ""
+        frame, number = self.place
+        text = linecache.getline(frame.f_code.co_filename, number).strip()
+        return f"    line {number}:  {text}".rstrip(": ")
+
+    @property
+    def shapes(self) -> str:
+        """The shapes of the arrays named on the line that failed."""
+        variables = self.place[0].f_locals if self.place else {}
+        names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", self.line))
+        found = [f"`{n}` has shape {variables[n].shape}" for n in names if isinstance(variables.get(n), np.ndarray)]
+        return f"On that line {', '.join(found)}." if found else ""
+
+
+def source_tree(function: Callable[..., Any]) -> ast.stmt | None:
+    """None where Python has kept no source, as for a function typed at a bare prompt."""
+    try:
+        return ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return None
+
+
+def blanks(tree: ast.AST) -> Iterator[ast.stmt]:
+    """The statements that still hold a `...`. One inside an index, as in `x[..., None]`, is NumPy's own."""
+    for statement in ast.walk(tree):
+        if isinstance(statement, ast.Assign | ast.AugAssign | ast.Return | ast.Expr) and _holds_blank(statement):
+            yield statement
+
+
+def _holds_blank(node: ast.AST) -> bool:
+    if isinstance(node, ast.Constant):
+        return node.value is ...
+    return not isinstance(node, ast.Subscript) and any(map(_holds_blank, ast.iter_child_nodes(node)))
+
+
+def _arrays_in(value: Any) -> Iterator[np.ndarray]:
+    if isinstance(value, np.ndarray):
+        yield value
+    for part in _parts(value):
+        yield from _arrays_in(part)
+
+
+def _parts(value: Any) -> list[Any]:
+    return list(vars(value).values() if is_dataclass(value) else value if isinstance(value, list | tuple) else ())
+
+
+def _differ(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray | float | int):
+        return not np.array_equal(before, after)
+    old, new = _parts(before), _parts(after)
+    return len(old) != len(new) or any(map(_differ, old, new))

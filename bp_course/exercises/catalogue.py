@@ -1,0 +1,56 @@
+"""Finds the exercises in the lessonNN modules, and serves them by name."""
+
+import difflib
+import importlib
+import pkgutil
+import textwrap
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .exercise import Exercise
+from .notes import Note, Verdict
+
+_hints_asked: Counter[str] = Counter()
+
+
+@cache
+def declared() -> dict[str, list[Exercise]]:
+    """Every exercise, by lesson: {"lesson01": [...], ...}."""
+    modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    return {
+        name: importlib.import_module(f".{name}", __package__).EXERCISES
+        for name in modules
+        if name.startswith("lesson")
+    }
+
+
+def _find(name: str) -> Exercise:
+    by_name = {exercise.name: exercise for lesson in declared().values() for exercise in lesson}
+    if not isinstance(name, str):
+        raise TypeError('The exercise\'s name comes first, in quotes, as in check("two_layer_gradients", f).')
+    if name not in by_name:
+        nearest = difflib.get_close_matches(name, by_name, cutoff=0)
+        raise ValueError(f"There is no exercise called {name!r}. The nearest names are {', '.join(nearest)}.")
+    return by_name[name]
+
+
+def check(name: str, given: Any) -> Verdict:
+    """Judges an answer. The verdict has `passed` and `message`, and shows itself as a cell's last line."""
+    return _find(name).check(given)
+
+
+def hint(name: str) -> Note:
+    """The hints so far, one more at each call."""
+    hints = _find(name).hints
+    _hints_asked[name] += 1
+    shown = [f"Hint {n} of {len(hints)}. {text}" for n, text in enumerate(hints[: _hints_asked[name]], start=1)]
+    if len(shown) == len(hints):
+        shown.append(f'That is the last hint. `answer("{name}")` shows the worked answer.')
+    return Note("\n\n".join(shown))
+
+
+def answer(name: str) -> Note:
+    """The worked answer."""
+    return Note("One right answer:\n\n" + textwrap.indent(_find(name).solution, "    "))

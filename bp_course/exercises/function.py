@@ -1,0 +1,113 @@
+"""Exercises whose answer is a function: one to write, or one with a bug to find."""
+
+import ast
+import contextlib
+import inspect
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bp_helpers import Array
+
+from .calls import Call, blanks, source_tree
+from .comparison import Compared, Quantities, Results, Unreadable, as_numbers, named
+from .notes import Verdict, not_attempted, not_yet
+
+
+@dataclass(kw_only=True, eq=False)
+class Function(Compared):
+    """The answer is a function. A starter with no blanks makes it a bug hunt."""
+
+    cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]  # the arguments of each test case
+    returns: Sequence[str]  # names of what it returns, in order
+    may_change: Sequence[str] = ()  # arguments that it may update in place
+
+    @cached_property
+    def arguments(self) -> list[tuple[Any, ...]]:
+        return list(self.cases(np.random.default_rng(0)))
+
+    @cached_property
+    def _parameters(self) -> list[str]:
+        return list(inspect.signature(self.reference).parameters)
+
+    def results(self, given: Any) -> Results:
+        return [self._read(Call.make(given, arguments)) for arguments in self.arguments]
+
+    def _read(self, call: Call) -> Quantities | None:
+        with contextlib.suppress(Unreadable):
+            return self._quantities(call)
+        return None
+
+    def _quantities(self, call: Call) -> Quantities:
+        if call.problem is not None:
+            error = f"{type(call.problem).__name__}: {str(call.problem).strip()}"
+            raise Unreadable(_paragraphs(f"Your function stopped with {error}", call.line, self._advice(call)))
+        if call.value is None:
+            tree = source_tree(call.function)
+            last_line = f"    its last line:  {ast.unparse(tree).splitlines()[-1].strip()}" if tree else ""
+            advice = f"Your function returned nothing. It needs to `return {', '.join(self.returns)}`."
+            raise Unreadable(_paragraphs(advice, last_line))
+        return {name: as_numbers(name, part) for name, part in named(call.value, self.returns).items()}
+
+    def _advice(self, call: Call) -> str:
+        if call.place is None:
+            return f"It must take these arguments, in this order: `{', '.join(self._parameters)}`."
+        return call.shapes
+
+    def _judge(self, given: Any) -> Verdict:
+        if not callable(given):
+            return not_yet(f"Give `check` the function itself, with no brackets after it: `{self.variable}`.")
+        if (unfinished := self._unfinished(given)) is not None:
+            return unfinished
+        first = Call.make(given, self.arguments[0])
+        if isinstance(first.problem, NotImplementedError):
+            return not_attempted("Write the function and run the cell again.")
+        # What the learner prints is shown for the first case only.
+        with contextlib.redirect_stdout(io.StringIO()):
+            return self._judge_calls(given, [first, *(Call.make(given, case) for case in self.arguments[1:])])
+
+    def _unfinished(self, given: Callable[..., Any]) -> Verdict | None:
+        tree, starter = source_tree(given), source_tree(self.run(self.starter))
+        if tree is None or starter is None:
+            return None
+        blank = next(blanks(tree), None)
+        if ast.dump(tree) == ast.dump(starter) or isinstance(blank, ast.Expr):
+            return not_attempted() if blank else not_attempted("Find the bug, mend it and run the cell again.")
+        return not_yet("There is still a blank to fill in:", f"    {ast.unparse(blank)}") if blank else None
+
+    def _judge_calls(self, given: Callable[..., Any], calls: list[Call]) -> Verdict:
+        results, changed = [self._read(call) for call in calls], self._changed_argument(calls)
+        try:
+            for call in calls:
+                self._quantities(call)
+        except Unreadable as problem:
+            return not_yet(str(problem), self._diagnose(given, results), changed)
+        if wrong := self._first_wrong(results):
+            return not_yet(self._report(results, wrong), self._diagnose(given, results), changed)
+        return not_yet(changed) if changed else self._correct(f"It passes all {len(calls)} test cases.")
+
+    def _changed_argument(self, calls: list[Call]) -> str:
+        for call, arguments in zip(calls, self.arguments, strict=True):
+            for place in call.changed:
+                if (name := self._parameters[place]) not in self.may_change:
+                    return _paragraphs(
+                        f"Your function changed its argument `{name}` in place, so the caller's own copy changed too. "
+                        f"Make a new array instead: `{name} = {name} - x` does, while `{name} -= x` does not.",
+                        Call.make(call.function, arguments, locked=place).line,
+                    )
+        return ""
+
+    def _mismatch(self, got: Array, wanted: Array) -> str:
+        gaps = np.abs(got.reshape(wanted.shape) - wanted)
+        worst = tuple(int(i) for i in np.unravel_index(gaps.argmax(), wanted.shape))
+        entry = f"entry {list(worst)}" if worst else "it"
+        mine, right = got.reshape(wanted.shape)[worst], wanted[worst]
+        return f"has the right shape but not the right values: in one test {entry} is {mine:.6g}, not {right:.6g}"
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,58 @@
+"""What the checker says, as text and as a box on the page."""
+
+import html
+import re
+import textwrap
+from dataclasses import dataclass
+from itertools import groupby
+
+GREEN, RED, GREY, BLUE = "#009E73", "#D55E00", "#8C8C8C", "#56B4E9"
+
+
+def _box(message: str, colour: str) -> str:
+    """Only the edge has a colour, so the text follows the page's theme. Indented paragraphs are code."""
+    paragraphs = []
+    for is_code, group in groupby(html.escape(message).split("\n\n"), key=lambda part: part.lstrip("\n")[:1] == " "):
+        paragraph = "\n\n".join(group)
+        if is_code:
+            paragraphs.append(f'<pre style="margin:.3em 0">{textwrap.dedent(paragraph)}</pre>')
+        else:
+            marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", paragraph)
+            paragraphs.append(f'<div style="margin:.3em 0;white-space:pre-wrap">{marked}</div>')
+    style = f"border-left:5px solid {colour};background:{colour}1F;padding:.3em .8em"
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(paragraphs)}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """A hint or a worked answer."""
+
+    message: str
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        return _box(self.message, BLUE)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Note):
+    """The result of `check`. It is true when the answer passed."""
+
+    passed: bool = False
+    attempted: bool = True
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _repr_html_(self) -> str:
+        return _box(self.message, GREEN if self.passed else RED if self.attempted else GREY)
+
+
+def not_yet(*paragraphs: str) -> Verdict:
+    return Verdict("Not yet. " + "\n\n".join(filter(None, paragraphs)))
+
+
+def not_attempted(what_to_do: str = "Replace each `...` and run the cell again.") -> Verdict:
+    return Verdict(f"This exercise is not attempted yet. {what_to_do}", attempted=False)

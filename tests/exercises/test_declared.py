@@ -1,0 +1,115 @@
+"""What must hold for every exercise of every lesson."""
+
+import ast
+import copy
+import json
+import random
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bp_course.exercises import Target, answer, check, declared
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+LESSON_OF = {exercise: lesson for lesson, exercises in declared().items() for exercise in exercises}
+MUTANTS = 30
+
+
+def each(exercises):
+    return pytest.mark.parametrize("exercise", [pytest.param(e, id=f"{LESSON_OF[e]}-{e.name}") for e in exercises])
+
+
+def test_names_are_unique():
+    assert len({exercise.name for exercise in LESSON_OF}) == len(LESSON_OF)
+
+
+@each(LESSON_OF)
+def test_the_shown_answer_and_other_styles_pass(exercise):
+    shown = "\n".join(line[4:] for line in answer(exercise.name).message.splitlines()[2:])
+    for source in [shown, *exercise.alternatives]:
+        verdict = check(exercise.name, exercise.run(source))
+        assert verdict.passed, f"{source}\n{verdict}"
+
+
+@each(LESSON_OF)
+def test_the_starter_is_not_attempted(exercise):
+    verdict = check(exercise.name, exercise.run(exercise.starter))
+    assert not verdict.passed
+    assert "not attempted" in verdict.message
+    assert exercise.hints
+
+
+@each(LESSON_OF)
+def test_each_mistake_gets_its_own_diagnosis_and_no_other(exercise):
+    for mistake in exercise.mistakes:
+        assert mistake.edits, mistake.message
+        for source in mistake.sources(exercise.solution):
+            verdict = check(exercise.name, exercise.run(source))
+            assert not verdict.passed, source
+            named = [known.message for known in exercise.mistakes if known.message in verdict.message]
+            assert named == [mistake.message], f"{source}\n{verdict}"
+
+
+@each(LESSON_OF)
+@pytest.mark.parametrize("nonsense", ["text", 1e99, [[1, 2], [3]], {}, object(), lambda: 0], ids=lambda _: "")
+def test_nonsense_gets_a_verdict(exercise, nonsense):
+    assert not check(exercise.name, nonsense).passed
+
+
+def mutate(source, rng):
+    """Changes one operator, number or name."""
+    tree = ast.parse(source)
+    names = sorted({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
+    numbers = [node for node in ast.walk(tree) if isinstance(node, ast.Constant) and type(node.value) in (int, float)]
+    node = rng.choice(numbers + [n for n in ast.walk(tree) if isinstance(n, ast.BinOp | ast.AugAssign | ast.Name)])
+    if isinstance(node, ast.Constant):
+        node.value = rng.choice([node.value + 1, node.value * 2, -node.value])
+    elif isinstance(node, ast.Name):
+        node.id = rng.choice(names)
+    else:
+        node.op = rng.choice([ast.Add, ast.Sub, ast.Mult, ast.Div])()
+    return ast.unparse(tree)
+
+
+def flat_values(exercise, thing):
+    """The numbers that an answer stands for, found without the checker."""
+    if hasattr(exercise, "cases"):
+        return np.concatenate([flat_values(None, thing(*copy.deepcopy(case))) for case in exercise.arguments])
+    if isinstance(thing, dict | list | tuple):
+        return np.concatenate([flat_values(exercise, p) for p in (thing.values() if type(thing) is dict else thing)])
+    if hasattr(thing, "free_symbols"):
+        for _ in getattr(exercise, "definitions", ()):
+            thing = thing.subs({s: exercise.definitions.get(s.name, s) for s in thing.free_symbols})
+        thing = thing.subs({s: random.Random(s.name).uniform(0.2, 0.8) for s in thing.free_symbols})
+    return np.ravel(np.array(thing, dtype=float))
+
+
+@each(exercise for exercise in LESSON_OF if not isinstance(exercise, Target))
+def test_mutated_solutions_that_change_the_result_never_pass(exercise):
+    rng, right, caught = random.Random(0), flat_values(exercise, exercise.reference), 0
+    for source in sorted({mutate(exercise.solution, rng) for _ in range(MUTANTS)}):
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                mutant = exercise.run(source)
+            except Exception:
+                continue  # the learner's cell stops before it reaches `check`
+            try:
+                values = flat_values(exercise, mutant)
+                changed = not np.allclose(values, right, rtol=2 * exercise.tolerance, atol=1e-8)
+            except Exception:
+                changed = True
+            if changed:
+                assert not check(exercise.name, mutant).passed, source
+                caught += 1
+    assert caught > 0
+
+
+@each(LESSON_OF)
+def test_the_notebook_holds_the_exercise(exercise):
+    (path,) = NOTEBOOKS.glob(f"{LESSON_OF[exercise].removeprefix('lesson')}_*.ipynb")
+    cells = ["".join(cell["source"]) for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]]
+    assert exercise.markdown_cell in cells
+    code = cells[cells.index(exercise.markdown_cell) + 1]
+    assert ast.dump(ast.parse(code)) == ast.dump(ast.parse(exercise.code_cell))
