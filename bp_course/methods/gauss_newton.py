@@ -1,0 +1,69 @@
+"""The Jacobian of a network's outputs, and the linear system that Levenberg–Marquardt makes of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import bp_helpers as bp
+from bp_helpers import Array, Network
+
+# Entries of the largest matrix that is ever held (128 MB), and of one block of a tall Jacobian.
+MOST_ENTRIES, BLOCK_ENTRIES = 16_000_000, 500_000
+
+
+def jacobian(net: Network, X: ArrayLike) -> Array:
+    """∂y/∂w. Rows follow `net.predict(X).ravel()`; columns hold W then b of the first layer, then of the next."""
+    return _jacobian(net, bp.forward(net, X))
+
+
+def _jacobian(net: Network, passed: bp.ForwardPass) -> Array:
+    samples, outputs = passed.outputs[-1].shape
+    # Backpropagate a blame of 1 on each output in turn, in place of y − t. Each δ is (outputs, samples, units).
+    deltas = bp.backward(net, passed, np.eye(outputs)[:, None, :])
+    columns = []
+    for delta, below in zip(deltas, passed.outputs[:-1], strict=True):
+        columns += [np.einsum("knj,ni->nkji", delta, below).reshape(samples, outputs, -1), delta.swapaxes(0, 1)]
+    return np.concatenate(columns, axis=2).reshape(samples * outputs, -1)
+
+
+class GaussNewton:
+    """Solves (JᵀJ + μI)d = −g at one set of weights, for any μ. The columns of J in `frozen` count as zero.
+
+    With fewer errors than weights it works with JJᵀ, which is smaller and gives the same d.
+    """
+
+    def __init__(self, net: Network, X: Array, T: Array, frozen: Sequence[int] = ()) -> None:
+        parameters = sum(W.size + len(W) for W in net.weights)
+        if parameters * min(parameters, T.size) > MOST_ENTRIES:
+            raise ValueError(
+                f"A network of {parameters:,} weights and biases is too large for Levenberg–Marquardt, whose every "
+                "step solves for all of them at once. Use fewer units, or methods.Rprop (trainrp) or methods.Adam."
+            )
+        self._wide = T.size < parameters
+        block = len(X) if self._wide else max(BLOCK_ENTRIES // parameters, parameters) // T.shape[1]
+        self._gram = np.zeros((min(parameters, T.size),) * 2)
+        for start in range(0, len(X), block):
+            passed = bp.forward(net, X[start : start + block])
+            J = _jacobian(net, passed)
+            J[:, list(frozen)] = 0
+            self._gram += J @ J.T if self._wide else J.T @ J
+        if self._wide:
+            self._J, self._misses = J, (passed.outputs[-1] - T).ravel()
+
+    def step(self, gradient: Array, mu: float) -> Array:
+        """d, or NaN if the matrix is singular to rounding."""
+        damped = self._gram.copy()
+        damped.flat[:: len(damped) + 1] += mu
+        try:
+            if not self._wide:
+                return np.linalg.solve(damped, -gradient)
+            # (JᵀJ + μI)⁻¹Jᵀ = Jᵀ(JJᵀ + μI)⁻¹ deals with Jᵀe. The rest of the gradient is a charge on the weights.
+            rest = (gradient - self._misses @ self._J) / mu
+            return np.linalg.solve(damped, self._J @ rest - self._misses) @ self._J - rest
+        except np.linalg.LinAlgError:
+            return np.full_like(gradient, np.nan)
+
+    def curvatures(self) -> Array:
+        """The eigenvalues of JᵀJ, leaving out some that are zero."""
+        return np.maximum(np.linalg.eigvalsh(self._gram), 0)

@@ -1,0 +1,104 @@
+"""Second-order rules for small networks: few epochs, each of which solves a linear system."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bp_helpers import Array
+
+from .base import Method, Position, require_between
+from .gauss_newton import GaussNewton
+
+SMALLEST_MU = 1e-20
+
+
+@dataclass
+class LevenbergMarquardt(Method):
+    """Solves (JᵀJ + μI)Δw = −∂E/∂w. If E falls, μ shrinks; if not, μ grows and the step is tried again.
+
+    A run stalls when μ passes `mu_max`, which is how it ends at a minimum. `frozen` lists places in the flat weights
+    that must not move: [-1] holds the last output's bias.
+    """
+
+    mu: Any = 0.001
+    mu_decrease: float = 0.1
+    mu_increase: float = 10.0
+    mu_max: float = 1e10
+    frozen: Sequence[int] = ()
+
+    needs_whole_batch = True
+    stall_reason = "no step lowers the error, however short (μ passed mu_max), as happens at a minimum"
+
+    def __post_init__(self) -> None:
+        require_between("mu_max", self.mu_max, SMALLEST_MU)
+        require_between("mu", self.mu, SMALLEST_MU, self.mu_max)
+        require_between("mu_decrease", self.mu_decrease, 0, 1)
+        require_between("mu_increase", self.mu_increase, 1.01)
+
+    def step(self, now: Position) -> Array:
+        objective, trial = now.objective, now.weights.copy()
+        if not all(-objective.parameters <= place < objective.parameters for place in self.frozen):
+            raise ValueError(f"frozen is {self.frozen}, but there are {objective.parameters} weights and biases.")
+        self.mu = np.full((len(trial), 1), self.mu, dtype=float)
+        for run, weights in enumerate(now.weights):
+            system = GaussNewton(objective.network(weights), objective.X, objective.T, self.frozen)
+            self._move(now, run, system, trial)
+        self.stalled = self.mu > self.mu_max
+        return trial - now.weights
+
+    def _move(self, now: Position, run: int, system: GaussNewton, trial: Array) -> None:
+        self._search(now, run, system, trial, alpha=0, beta=1)
+
+    def _search(self, now: Position, run: int, system: GaussNewton, trial: Array, alpha: float, beta: float) -> float:
+        """Raises μ until a step lowers βΣe² + αΣw². Leaves the new weights in trial[run], and returns E there."""
+        weights, error, mu = now.weights[run], now.error[run, 0], self.mu[run]
+        gradient = now.gradient[run] + alpha / beta * weights
+        gradient[list(self.frozen)] = 0
+        while mu[0] <= self.mu_max:
+            moved = trial[run] = weights + system.step(gradient, (mu[0] + alpha) / beta)
+            new_error = now.error_at(trial, only=run)[run, 0]
+            if 2 * beta * (error - new_error) > alpha * (moved @ moved - weights @ weights):  # false of NaN
+                mu[0] = max(mu[0] * self.mu_decrease, SMALLEST_MU)
+                return new_error
+            mu[0] *= self.mu_increase
+        trial[run] = weights
+        return error
+
+
+@dataclass
+class BayesianRegularisation(LevenbergMarquardt):
+    """Levenberg–Marquardt on βΣe² + αΣw², with α and β estimated afresh from the data after each step.
+
+    `effective_parameters` (γ) is how many of the weights the data pin down. E itself may rise.
+    """
+
+    mu: Any = 0.005
+
+    def step(self, now: Position) -> Array:
+        if not hasattr(self, "alpha"):
+            self.alpha, self.beta, self.effective_parameters = np.ones((3, len(now.weights), 1))
+            for run, weights in enumerate(now.weights):
+                self._estimate(run, self._free(weights), now.error[run, 0], now.objective.T.size)
+        return super().step(now)
+
+    def _move(self, now: Position, run: int, system: GaussNewton, trial: Array) -> None:
+        alpha, beta = self.alpha[run, 0], self.beta[run, 0]
+        error = self._search(now, run, system, trial, alpha, beta)
+        curvatures = beta * system.curvatures()
+        pinned = np.sum(curvatures / (curvatures + alpha))  # the same as P − α tr((βJᵀJ + αI)⁻¹)
+        self._estimate(run, self._free(trial[run]), error, now.objective.T.size, pinned)
+
+    def _free(self, weights: Array) -> Array:
+        return np.delete(weights, list(self.frozen))
+
+    def _estimate(self, run: int, weights: Array, error: float, errors: int, pinned: float | None = None) -> None:
+        """α = γ/2Σw² and β = (n − γ)/2Σe². At first γ counts every weight."""
+        gamma = self.effective_parameters[run] = len(weights) if pinned is None else pinned
+        alpha, beta = gamma / (2 * weights @ weights), (errors - gamma) / (4 * error)
+        # Zero weights, a perfect fit or too few errors give no estimate, and the last one stands.
+        if 0 < alpha < np.inf:
+            self.alpha[run] = alpha
+        if 0 < beta < np.inf:
+            self.beta[run] = beta
