@@ -1,0 +1,81 @@
+"""Figures for lesson 02: activations, and the curves that they build."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+import bp_helpers as bp
+
+from .still import panels, picture
+from .style import BLUE, FAINT, GREY, INK, RED
+
+FLAT_SHARE = 0.1  # of the steepest slope
+
+
+def is_flat(activation: str, z: bp.Array) -> np.ndarray:
+    """Where the slope is under a tenth of its largest value."""
+    function, slope, *_ = bp.ACTIVATIONS[activation]
+    steepest = np.array(1e-9)  # just above 0, for the sake of relu
+    return slope(z, function(z)) < FLAT_SHARE * slope(steepest, function(steepest))
+
+
+def draw_targets(axes: Axes, X: ArrayLike, T: ArrayLike) -> None:
+    axes.plot(X, T, "o", color=INK, mfc="white", ms=4.5, label="target t")
+
+
+@picture
+def activation_gallery(names: Sequence[str]) -> tuple[Figure, str]:
+    """Each function above its slope, with the flat stretches shaded."""
+    figure, axes = panels(len(names), 2, size=(9.6, 4.3), sharex=True, sharey="row", squeeze=False)
+    z = np.linspace(-6, 6, 600)
+    for name, (above, below) in zip(names, axes.T, strict=True):
+        function, slope, *_ = bp.ACTIVATIONS[name]
+        above.plot(z, function(z), color=BLUE)
+        above.set(title=name, ylim=(-1.5, 2.2))
+        below.plot(z, slope(z, function(z)), "--", color=RED)
+        below.set(xlabel="net input z", yticks=[0, 0.25, 0.5, 0.75, 1], xticks=range(-6, 7, 2), xlim=(-6, 6))
+        for panel in (above, below):
+            panel.fill_between(z, 0, 1, is_flat(name, z), color=FAINT, alpha=0.7, transform=panel.get_xaxis_transform())
+            panel.grid()
+    axes[0, 0].set_ylabel("activation f(z)")
+    axes[1, 0].set_ylabel("slope f′(z)")
+    return figure, f"The activations {', '.join(names)}, each above its slope. Flat stretches are shaded."
+
+
+@picture
+def fits(networks: Mapping[str, bp.Network], X: bp.Array, T: bp.Array) -> tuple[Figure, str]:
+    """One panel for each network of one input and one output: its curve, over the targets."""
+    figure, axes = panels(len(networks), size=(min(3 + 3.3 * len(networks), 9.6), 3), sharey=True, squeeze=False)
+    x = np.linspace(X.min(), X.max(), 600)
+    for panel, (title, net) in zip(axes[0], networks.items(), strict=True):
+        draw_targets(panel, X, T)
+        panel.plot(x, net.predict(x), "-", color=BLUE, label="output y")
+        panel.set(title=title, xlabel="input x")
+    axes[0, 0].set_ylabel("output y")
+    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside right center")
+    return figure, f"A network's output curve over the target points, for: {'; '.join(networks)}."
+
+
+def contributions(net: bp.Network, x: bp.Array) -> bp.Array:
+    """What each hidden unit adds to the output unit's net input, one column a unit."""
+    return bp.forward(net, x).outputs[1] * net.weights[1][0]
+
+
+@picture
+def pieces_and_sum(net: bp.Network, X: bp.Array, T: bp.Array | None = None) -> tuple[Figure, str]:
+    """For a network of one input, one hidden layer and one linear output."""
+    figure, (left, right) = panels(2, size=(9.6, 3))
+    x = np.linspace(X.min(), X.max(), 600)
+    left.plot(x, contributions(net, x), linewidth=1.5)
+    left.set(title="Each hidden unit, times its outgoing weight", xlabel="input x", ylabel="$w_j^{(2)} a_j$")
+    right.plot(x, net.predict(x), color=BLUE, label="output y")
+    right.set(title="Their sum, plus the bias", xlabel="input x", ylabel="output y")
+    if T is not None:
+        draw_targets(right, X, T)
+        figure.legend(*right.get_legend_handles_labels(), loc="outside right center")
+    for panel in (left, right):
+        panel.axhline(0, color=GREY, linestyle="-", linewidth=0.5)
+    return figure, f"The curves of {net.sizes[1]} hidden units, and beside them their sum."

@@ -1,0 +1,97 @@
+"""Figures for lesson 01: one unit, its line and its error."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+import bp_helpers as bp
+
+from .. import datasets
+from .still import panels, picture
+from .style import BLUE, CLASS_COLOURS, CLASS_MARKERS, GREY, INK, OUTPUT_MAP, RED
+
+EDGES = (-0.35, 1.35)
+
+
+@picture
+def unit_diagram() -> tuple[Figure, str]:
+    figure, axes = panels(size=(7.5, 2.3))
+    axes.set(xlim=(-0.4, 7.3), ylim=(-1.3, 1.3))
+    axes.set_axis_off()
+
+    def box(x: float, y: float, text: str, shape: str = "round,pad=0.6", colour: str = GREY) -> Any:
+        frame = {"boxstyle": shape, "facecolor": "white", "edgecolor": colour, "linewidth": 1.5}
+        return axes.text(x, y, text, ha="center", va="center", fontsize=13, bbox=frame)
+
+    def arrow(start: Any, end: Any) -> None:
+        style = {"arrowstyle": "-|>", "color": INK, "patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
+        axes.annotate("", end.get_position(), start.get_position(), arrowprops=style)
+
+    total, squash = box(3.2, 0, r"$z = \Sigma\, w_i x_i + b$", colour=BLUE), box(5.4, 0, "$f(z)$", colour=BLUE)
+    for height, source, weight in [(0.95, "$x_1$", "$w_1$"), (0, "$x_2$", "$w_2$"), (-0.95, "$1$", "$b$")]:
+        arrow(box(0, height, source, "circle"), total)
+        axes.text(1.2, 0.62 * height + 0.1, weight, ha="center", va="bottom", fontsize=13)
+    arrow(total, squash)
+    arrow(squash, box(6.9, 0, "$y$", "circle"))
+    for x, words in [(3.2, "weigh and add"), (5.4, "activation"), (6.9, "output")]:
+        axes.text(x, -0.7, words, ha="center", color=GREY)
+    return figure, "Two inputs and a constant 1 are weighted and added to give z, and f turns z into the output y."
+
+
+def _draw_gate(axes: Axes, title: str, X: bp.Array, t: ArrayLike) -> None:
+    for target, (colour, marker) in enumerate(zip(CLASS_COLOURS, CLASS_MARKERS, strict=True)):
+        axes.plot(*X[np.ravel(t) == target].T, marker, color=colour, mec=INK, ms=11, label=f"t = {target}", zorder=3)
+    axes.set(title=title, xlabel="input $x_1$", ylabel="input $x_2$", xticks=[0, 1], yticks=[0, 1])
+    axes.set(xlim=EDGES, ylim=EDGES, aspect="equal")
+
+
+@picture
+def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Array, t: ArrayLike) -> tuple[Figure, str]:
+    """For each function from inputs to outputs: y over the plane, the line y = 0.5, and a gate's four samples."""
+    figure, (axes,) = panels(len(models), size=(1.9 + 3 * len(models), 3.3), squeeze=False)
+    side = np.linspace(*EDGES, 120)
+    grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+    for panel, (title, model) in zip(axes, models.items(), strict=True):
+        outputs = model(grid).reshape(len(side), -1)
+        surface = panel.pcolormesh(side, side, outputs, cmap=OUTPUT_MAP, vmin=0, vmax=1)
+        panel.contour(side, side, outputs, [0.5], colors=INK, linewidths=1.5)
+        _draw_gate(panel, title, X, t)
+    figure.colorbar(surface, ax=axes, label="output y", ticks=[0, 0.5, 1])
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    return figure, f"The output over the plane of the two inputs, with its boundary, for: {'; '.join(models)}."
+
+
+@picture
+def gates_and_lines() -> tuple[Figure, str]:
+    figure, axes = panels(3, size=(9.6, 3.1))
+    for panel, name in zip(axes, datasets.GATES, strict=True):
+        _draw_gate(panel, name, *datasets.gate(name))
+    for panel, height in zip(axes, (1.5, 0.5), strict=False):
+        panel.axline((0, height), slope=-1, color=INK, linewidth=1.5)
+    for ends, colour in zip(([0, 1], [1, 0]), CLASS_COLOURS, strict=True):
+        axes[2].plot([0, 1], ends, ":", color=colour)
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", labelspacing=1)
+    return figure, "A line separates the classes of AND, and of OR. The classes of XOR lie on two crossing diagonals."
+
+
+@picture
+def slopes_of_error(error_at: Callable[[float], float], places: Sequence[float]) -> tuple[Figure, str]:
+    """E against one weight, with the tangent and the way downhill at each of `places`."""
+    figure, axes = panels(size=(6.3, 3.1))
+    weights = np.linspace(min(places) - 3, max(places) + 3, 200)
+    axes.plot(weights, [error_at(w) for w in weights], color=BLUE)
+    for w in places:
+        height, slope = error_at(w), (error_at(w + 1e-5) - error_at(w - 1e-5)) / 2e-5
+        reach = np.array([-1.2, 0, 1.2])
+        axes.plot(w + reach, height + slope * reach, "o--", color=RED, linewidth=1.5, markevery=[1])
+        step = {"arrowstyle": "-|>", "color": INK}
+        axes.annotate("", (w - 1.3 * np.sign(slope), height), (w, height), arrowprops=step)
+        side = "right" if slope > 0 else "left"
+        offset = (-8 * np.sign(slope), 8)
+        axes.annotate(f"slope {slope:+.2f}", (w, height), offset, textcoords="offset points", ha=side, color=RED)
+    axes.set(xlabel="weight $w_1$", ylabel="error E")
+    return figure, "The error against one weight, with tangents. The way downhill is against the sign of the slope."
