@@ -17,9 +17,9 @@ from ..figures.still import SCREEN_DPI, SHARPNESS
 class Canvas:
     """Artists made with `animated=True` are drawn in every frame. The rest is kept as a backdrop until it changes."""
 
-    def __init__(self, size: tuple[float, float], description: str) -> None:
+    def __init__(self, size: tuple[float, float]) -> None:
         self.figure = Figure(figsize=size, dpi=SCREEN_DPI * SHARPNESS, layout="constrained")
-        self.widget = ipywidgets.Image(format="jpeg", width=round(size[0] * SCREEN_DPI), tooltip=description)
+        self.widget = ipywidgets.Image(format="jpeg", width=round(size[0] * SCREEN_DPI))
         self._agg = FigureCanvasAgg(self.figure)
         self._backdrop: Any = None
         self._backdrop_artists: list[Artist] = []

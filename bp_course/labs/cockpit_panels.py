@@ -155,7 +155,7 @@ class ErrorPanel:
             self.axes.axis(limits)
         return last_epoch
 
-    def _thinned(self, errors: Array) -> tuple[Array, Array]:
+    def _thinned(self, errors: Array) -> tuple[np.ndarray, Array]:
         """The lowest and highest error in each stretch, so that an oscillation is not lost between points."""
         stretch = max(1, 2 * len(errors) // self.MOST_POINTS)
         starts = np.arange(0, len(errors) - stretch + 1, stretch)

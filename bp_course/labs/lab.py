@@ -17,7 +17,7 @@ from ..figures.still import Picture
 from ..figures.style import STYLE
 from .canvas import Canvas
 from .cells import close_with_this_cell
-from .controls import check
+from .controls import check, put
 from .page import Page
 
 
@@ -48,7 +48,7 @@ class Lab(ABC):
             self._loop = asyncio.get_running_loop()
 
         with matplotlib.style.context(STYLE, after_reset=True):
-            self.canvas = Canvas(self.size, self.description)
+            self.canvas = Canvas(self.size)
             self.figure = self.canvas.figure
             self._page = Page(self.controls.values(), self.buttons.values(), self.canvas.widget, readouts)
             self._read_controls()
@@ -97,7 +97,7 @@ class Lab(ABC):
 
         def assign() -> None:
             for name, value in values.items():
-                self.controls[name].value = value
+                put(self.controls[name], value)
 
         self.refresh(assign)
 

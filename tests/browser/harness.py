@@ -1,0 +1,184 @@
+"""Real JupyterLab in Chromium, for the browser tests, the lab benchmark and the README's animation."""
+
+import ast
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+NO_BROWSER = "No Chromium found. Install it, or set BP_BROWSER to the path of Chromium, Chrome or Edge."
+PATIENCE = 120  # seconds; the first cell may have to compile the training loop
+SCREEN = {"width": 1366, "height": 768}
+PANEL = "window.jupyterapp?.shell.currentWidget"
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def find_browser():
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    return os.environ.get("BP_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def jupyterlab(*server_options):
+    """Starts a server on this machine, in an empty folder, and a browser. Yields a `JupyterLab`."""
+    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
+        home = Path(temporary)
+        with _server(home, server_options) as (address, token):
+            quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+            with playwright.chromium.launch(executable_path=find_browser(), args=quiet) as browser:
+                yield JupyterLab(browser, address, token, home / "notebooks")
+
+
+@contextmanager
+def _server(home, options):
+    (home / "notebooks").mkdir()
+    for plugin, values in {
+        "notebook-extension/tracker": {"windowingMode": "none"},  # keeps cells that are out of sight in the page
+        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    }.items():
+        file = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(values), encoding="utf-8")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token, log = secrets.token_hex(), home / "server.log"
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "JUPYTER_TOKEN": token,
+        "JUPYTER_CONFIG_DIR": str(home / "config"),
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+    }
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--expose-app-in-browser"]
+    command += ["--ip=127.0.0.1", f"--port={port}", "--port-retries=0", "--LabApp.extension_manager=readonly", *options]
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(command, cwd=home / "notebooks", env=environment, stdout=output, stderr=output) as server,
+    ):
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while b"is running at" not in log.read_bytes():
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}", token
+        finally:
+            server.terminate()
+
+
+class JupyterLab:
+    def __init__(self, browser, address, token, folder):
+        self._browser, self._address, self._token, self.folder = browser, address, token, folder
+
+    @contextmanager
+    def notebook(self, *sources):
+        """Opens a new notebook with these code cells, runs them all, and yields a `Notebook`."""
+        name = f"lab-{secrets.token_hex(3)}"
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), self.folder / f"{name}.ipynb")
+        with self._browser.new_page(viewport=SCREEN) as page:
+            page.set_default_timeout(PATIENCE * 1000)
+            page.goto(f"{self._address}/lab/workspaces/{name}/tree/{name}.ipynb?token={self._token}")
+            page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+            notebook = Notebook(page, self.folder / f"{name}.ipynb")
+            try:
+                notebook.command("notebook:run-all-cells")
+                yield notebook
+            finally:
+                page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+
+class Notebook:
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+
+    def command(self, name, **arguments):
+        self.page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args).then(() => 0)", [name, arguments])
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def lab(self, index):
+        """The lab in that cell's output."""
+        return LabOnPage(self.page, self.cell(index).locator(".jp-OutputArea"))
+
+    def run(self, index):
+        self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+
+    def value(self, expression):
+        """Evaluates a Python expression in the kernel. Its value must print as a literal."""
+        reply = self.page.evaluate(
+            f"""value => {PANEL}.sessionContext.session.kernel
+                .requestExecute({{code: '', silent: true, user_expressions: {{value}}}})
+                .done.then(reply => reply.content.user_expressions.value)""",
+            expression,
+        )
+        if reply["status"] != "ok":
+            raise RuntimeError(f"{expression} raised {reply['ename']}: {reply['evalue']}")
+        return ast.literal_eval(reply["data"]["text/plain"])
+
+    def wait_until(self, expression):
+        """Waits for a Python expression to be true in the kernel."""
+        deadline = time.monotonic() + PATIENCE
+        while not self.value(f"bool({expression})"):
+            assert time.monotonic() < deadline, f"never true: {expression}"
+            self.page.wait_for_timeout(100)
+
+
+class LabOnPage:
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+        self.picture, self.status = root.locator("img"), root.locator(".bp-status")
+        self.sliders = root.locator(".widget-hslider")
+        expect(self.picture).to_be_visible()
+
+    def button(self, label):
+        return self.root.get_by_role("button", name=label, exact=True)
+
+    def slider(self, label):
+        return self.sliders.filter(has_text=label)
+
+    def pixels(self):
+        """The picture as the browser has decoded it."""
+        return self.picture.evaluate(
+            """async image => {
+                while (!image.complete) await new Promise(requestAnimationFrame);
+                const canvas = document.createElement('canvas');
+                [canvas.width, canvas.height] = [image.naturalWidth, image.naturalHeight];
+                canvas.getContext('2d').drawImage(image, 0, 0);
+                return canvas.toDataURL();
+            }"""
+        )
+
+    def wait_for_other_pixels(self, before):
+        deadline = time.monotonic() + PATIENCE
+        while self.pixels() == before:
+            assert time.monotonic() < deadline, "the picture did not change"
+            self.page.wait_for_timeout(50)
+
+    def grab(self, slider):
+        """Presses the mouse on a slider's handle."""
+        slider.locator(".noUi-handle").hover()
+        self.page.mouse.down()
+
+    def pull(self, slider, fraction, steps=5):
+        """Moves the mouse to that fraction of the slider's length, and does not let go."""
+        track = slider.locator(".noUi-base").bounding_box()
+        self.page.mouse.move(track["x"] + fraction * track["width"], track["y"] + track["height"] / 2, steps=steps)
+
+    def release(self):
+        self.page.mouse.up()
