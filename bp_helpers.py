@@ -66,7 +66,7 @@ ACTIVATIONS = {
     "sigmoid": Activation(sigmoid, lambda z, a: sigmoid_slope_from_output(a), 0, 1),
     "tanh": Activation(np.tanh, lambda z, a: tanh_slope_from_output(a), -1, 1),
     "linear": Activation(lambda z: z, lambda z, a: np.ones_like(z), -np.inf, np.inf),
-    "relu": Activation(relu, lambda z, a: 1.0 * (z > 0), 0, np.inf),
+    "relu": Activation(relu, lambda z, a: (z > 0).astype(float), 0, np.inf),
     "piecewise": Activation(piecewise, lambda z, a: piecewise_slope_from_net_input(z), 0, 1),
     "satlin": Activation(lambda z: np.clip(z, 0, 1), lambda z, a: 1.0 * (z == a), 0, 1),
     "satlins": Activation(lambda z: np.clip(z, -1, 1), lambda z, a: 1.0 * (z == a), -1, 1),

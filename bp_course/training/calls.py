@@ -23,9 +23,10 @@ def train(net: Network, X: ArrayLike, T: ArrayLike, method: Method, epochs: int 
         batch_size: samples in each update. 1 is per sample; None, the default, is all of them.
         goal: stop when E is this low.
         tolerance: stop when every output is this close to its target.
+        min_gradient: stop when ‖∂E/∂w‖ is below this. Whole batches only.
         shuffle, seed: take the samples in a new, seeded order each epoch.
         validation, patience: record E on (X, T) that are not trained on. With `patience`, stop after that many
-            epochs without a new best, and return the best network.
+            epochs that are worse than the best, and return the best network.
         allow_unreachable: train even on targets that the output layer cannot give.
         monitor: "last_sample" records and tests the last sample's error alone, as the script of lesson 06 does.
     """
@@ -44,7 +45,6 @@ class Grid:
     learning_rates: Array
     momenta: Array
     errors: Array  # the final E, as (rates, momenta); inf where a run diverged
-    epochs: np.ndarray  # how many each run completed
 
 
 def sweep(
@@ -64,4 +64,4 @@ def sweep(
     trainer = Trainer([net] * (len(rates) * len(alphas)), X, T, method, keep_history=False, **options)
     trainer.advance(epochs, progress=True)
     errors = np.where(trainer.verdicts == DIVERGED, np.inf, trainer.errors)
-    return Grid(rates, alphas, errors.reshape(len(rates), -1), trainer.epochs.reshape(len(rates), -1))
+    return Grid(rates, alphas, errors.reshape(len(rates), -1))

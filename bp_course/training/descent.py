@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +14,14 @@ from bp_helpers import Array
 from . import loop
 from .objective import Objective
 from .packing import padded
-from .stopping import BLOW_UP, DIVERGED, RUNNING, STALLED
+from .stopping import BLOW_UP, RUNNING, STALLED, judge
 
-# Weight updates in one call of the loop: about 20 ms, after which Python can show progress or be interrupted.
-WORK_PER_CALL = 50_000_000
-MOST_ERRORS_PER_CALL = 500_000
+# What one call of the loop may do: about 20 ms of work, after which Python can show progress or be interrupted,
+# and as many numbers for each epoch as stay in the processor's cache.
+WEIGHT_UPDATES_PER_CALL = 100_000_000
+NUMBERS_PER_CALL = 100_000
+# The loop runs on past a goal, so it starts with short calls and lengthens them as the run goes on.
+FIRST_CALL_EPOCHS = 64
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,20 @@ class Plan:
     shuffle: bool
     goal: float
     tolerance: float
+    min_gradient: float
     last_sample_only: bool
+    every_epoch: bool  # False: E is wanted at the end alone
+
+
+class Stretch(NamedTuple):
+    errors: Array  # (epochs, runs)
+    counted: Any  # for each run, how many of these epochs it completed
+    verdicts: Any
+    any_stopped: bool
+
+
+def _length(vectors: Array) -> Array:
+    return np.sqrt(np.vecdot(vectors, vectors))
 
 
 class Descent:
@@ -46,14 +62,22 @@ class Descent:
         self._whole_batch = plan.batch_size == len(objective.X)
         self._measured: tuple[Array, Array] | None = None  # at the present weights, on all samples
 
-    def move(self, most_epochs: int) -> tuple[Array, Any]:
-        """Trains for at least one epoch. Gives the errors, NaN once a run has stopped, and each run's verdict."""
-        if type(self.method) is Momentum and self.objective.suits_loop(self.plan.batch_size):
-            errors, verdicts = self._move_in_loop(self.method, most_epochs)
+    def move(self, most_epochs: int) -> Stretch:
+        """Trains for at least one epoch. A run that stops is left with its weights from that epoch."""
+        before, method, plan = self.weights, self.method, self.plan
+        if type(method) is Momentum and self.objective.compiles:
+            results, snapshots = self._move_in_loop(method, most_epochs)
         else:
-            errors, verdicts = self._move_by_rule()
-        self.epoch += len(errors)
-        return errors, verdicts
+            results, snapshots = self._move_by_rule()
+        self.epoch += results.shape[1]
+
+        verdicts, counted = np.empty(len(before), np.int64), np.empty(len(before), np.int64)
+        stopped = judge(results, self.limits, plan.goal, plan.tolerance, plan.min_gradient, verdicts, counted)
+        if stopped and len(snapshots):
+            self.weights = np.where(counted[:, None] > 0, snapshots[counted - 1, np.arange(len(before))], before)
+        if method.stalled is not False and np.any(method.stalled):
+            verdicts[np.ravel(method.stalled) & (verdicts == RUNNING)], stopped = STALLED, True
+        return Stretch(results[0], counted, verdicts, stopped)
 
     def keep_runs(self, keep: Any) -> None:
         self.weights, self.last_step = self.weights[keep], self.last_step[keep]
@@ -68,21 +92,36 @@ class Descent:
             return in_order
         return self._order_rng.permuted(in_order.repeat(epochs, axis=0), axis=1)
 
-    def _move_in_loop(self, method: Momentum, most_epochs: int) -> tuple[Array, Any]:
-        objective, plan, runs = self.objective, self.plan, len(self.weights)
-        work = len(objective.X) * runs * max(objective.parameters, 100)
-        epochs = max(1, min(most_epochs, WORK_PER_CALL // work, MOST_ERRORS_PER_CALL // runs))
-        errors, verdicts = np.full((epochs, runs), np.nan), np.full(runs, RUNNING)
+    def _move_in_loop(self, method: Momentum, most_epochs: int) -> tuple[Array, Array]:
+        """Gives E and the largest miss after each epoch, as (2, epochs, runs), and the weights after each."""
+        objective, plan, (runs, parameters) = self.objective, self.plan, self.weights.shape
+        work = len(objective.X) * runs * max(parameters, 100)
+        numbers = runs * (parameters if plan.every_epoch else 1)
+        most_epochs = min(most_epochs, FIRST_CALL_EPOCHS + self.epoch)
+        epochs = max(1, min(most_epochs, WEIGHT_UPDATES_PER_CALL // work, max(NUMBERS_PER_CALL // numbers, 16)))
+        seen, snapshots = np.empty((2, epochs, runs)), np.empty((epochs * plan.every_epoch, runs, parameters))
         rates, momenta = (padded(np.full((runs, 1), value, float)) for value in (method.learning_rate, method.momentum))
+        before, self.weights, self._measured = self.weights, self.weights.copy(), None
         loop.descend(
-            objective.buffers(runs), self.weights, self.last_step, *objective.padded_data,
-            self._orders(epochs), plan.batch_size, rates, momenta,
-            self.limits, plan.goal, plan.tolerance, plan.last_sample_only, errors, verdicts,
+            objective.buffers(runs, plan.batch_size), self.weights, self.last_step, *objective.padded_data,
+            self._orders(epochs), plan.batch_size, rates, momenta, plan.last_sample_only, seen, snapshots,
         )  # fmt: skip
-        self._measured = None
-        return errors, verdicts
+        if plan.last_sample_only:
+            return seen, snapshots
+        if self._whole_batch or not plan.every_epoch:
+            # On a whole batch, what an epoch meets on its way is the result of the one before.
+            final, gradient = objective.evaluate(self.weights, with_gradient=plan.min_gradient > 0)
+            results = np.concatenate([seen[:, 1:], final[:, None]], axis=1)
+            if plan.min_gradient > 0:
+                # The rule, solved for the gradient, saves computing it again.
+                steps = np.diff(snapshots, axis=0, prepend=before[None])
+                lengths = _length(method.momentum * steps[:-1] - steps[1:]) / rates[:runs]
+                results = np.concatenate([results, np.vstack([lengths, _length(gradient)])[None]])
+            return results, snapshots
+        results = objective.evaluate(snapshots.reshape(-1, parameters), with_gradient=False)[0]
+        return results.reshape(2, epochs, runs), snapshots
 
-    def _move_by_rule(self) -> tuple[Array, Any]:
+    def _move_by_rule(self) -> tuple[Array, Array]:
         objective, plan, method = self.objective, self.plan, self.method
         weights, step, measured = self.weights, self.last_step, self._measured
         order, starts = self._orders(1)[0], range(0, len(objective.X), plan.batch_size)
@@ -109,16 +148,10 @@ class Descent:
             # On a whole batch, the pass that measures this epoch also gives the next one its gradient.
             results, gradient = objective.evaluate(weights, None, self._whole_batch, method.slope_offset)
             self._measured = (results, gradient) if self._whole_batch else None
-        verdicts = np.empty(len(weights), dtype=np.int64)
-        loop.judge_all(results, self.limits, plan.goal, plan.tolerance, verdicts)
-        errors = results[:1].copy()
-        if method.stalled is not False:
-            verdicts[np.ravel(method.stalled) & (verdicts == RUNNING)] = STALLED
-        if verdicts.any():
-            diverged = verdicts == DIVERGED
-            weights[diverged], errors[0, diverged] = self.weights[diverged], np.nan
         self.weights, self.last_step = weights, step
-        return errors, verdicts
+        if plan.min_gradient > 0:
+            results = np.vstack([results, _length(gradient)])
+        return results[:, None], weights[None]
 
     def _checked_step(self, step: Any) -> Array:
         if np.shape(step) != self.weights.shape:

@@ -1,109 +1,123 @@
-"""The delta rules in index form, as lesson 03 derives them, for one sample at a time.
+"""The delta rules in index form, as lesson 03 derives them.
 
-Unit i is in the layer below, and a row holds the units j. `packing.py` says what the lanes are.
+Unit i is in the layer below, and a row holds the units j. `packing.py` says what rows, lanes and tiles hold.
+Each function works on `count` samples, from `order[start]` on: one sample, or as many as a tile takes.
 """
 
 from typing import Any
 
 from bp_helpers import Array
 
-from .lane_activations import activate, inlined
-from .lanes import WIDTH, Lanes, load, repeat, store
+from .compiling import inlined
+from .lane_activations import absolute, activate
+from .lanes import WIDTH, Lanes, add_up, fill, if_less, load, repeat, store
 from .packing import (
     ACTIVATION,
-    FIRST_UNIT,
+    FIRST_ROW,
     FIRST_WEIGHT,
     ROWS,
     UNITS,
     Layout,
     data_row,
-    unit,
+    output_of_unit,
+    row_start,
+    samples_at_once,
     units_in_row,
     with_sum,
 )
 
+# x + −0.0 is always x, so the compiler drops such an addition.
+NOTHING = -0.0
+
 
 @inlined
 def _shape(layers: Any, layer: int) -> tuple[int, int, int, int, int]:
-    """Its inputs, its rows, and where the units below, its own units and its weights begin."""
-    own, below = layer, layer - 1
-    return (
-        layers[below, UNITS],
-        layers[own, ROWS],
-        layers[below, FIRST_UNIT],
-        layers[own, FIRST_UNIT],
-        layers[own, FIRST_WEIGHT],
-    )
+    """Its number of inputs and of rows, then the first row below, its own first row and its first weight."""
+    below, here = layers[layer - 1], layers[layer]
+    return below[UNITS], here[ROWS], below[FIRST_ROW], here[FIRST_ROW], here[FIRST_WEIGHT]
 
 
 @inlined
-def forward(net: Layout, X: Array, sample: int) -> None:
+def forward(net: Layout, X: Array, order: Any, start: int, count: int) -> None:
     """zⱼ = Σᵢ wⱼᵢ aᵢ + bⱼ and aⱼ = f(zⱼ), layer by layer."""
-    for row in range(net.layers[0, ROWS]):
-        store(net.outputs, WIDTH * row, data_row(net.packing, X, sample, net.layers[0, UNITS], row, 0.0))
+    by_runs, tiled = net.by_runs, net.tiled
+    for member in range(samples_at_once(tiled)):
+        sample = order[start + min(member, count - 1)]
+        for row in range(net.layers[0, ROWS]):
+            x = data_row(by_runs, X, sample, net.layers[0, UNITS], row, 0.0)
+            store(net.outputs, row_start(tiled, row) + WIDTH * member, x)
     for layer in range(1, len(net.layers)):
         inputs, rows, below, here, first_weight = _shape(net.layers, layer)
         for row in range(rows):
             weights = first_weight + WIDTH * row * (inputs + 1)
-            z = load(net.weights, weights + WIDTH * inputs)
+            z = fill(tiled, load(net.weights, weights + WIDTH * inputs, None))
+            other_half = fill(tiled, repeat(NOTHING))
             for i in range(inputs):
-                z = z + load(net.weights, weights + WIDTH * i) * unit(net.packing, net.outputs, below, i)
-            a, slope = activate(net.layers[layer, ACTIVATION], z)
-            store(net.outputs, here + WIDTH * row, a)
-            store(net.slopes, here + WIDTH * row, slope)
+                w = load(net.weights, weights + WIDTH * i, None)
+                z = z + w * output_of_unit(by_runs, tiled, net.outputs, below, i)
+                if samples_at_once(tiled) == 1:
+                    z, other_half = other_half, z  # two sums in turn, so that neither waits for the last addition
+            a, slope = activate(net.layers[layer, ACTIVATION], z + other_half)
+            store(net.outputs, row_start(tiled, here + row), a)
+            store(net.slopes, row_start(tiled, here + row), slope)
 
 
 @inlined
-def miss(net: Layout, T: Array, sample: int, row: int) -> Lanes:
-    """y − t for one row of the output layer."""
-    last = len(net.layers) - 1
-    y = load(net.outputs, net.layers[last, FIRST_UNIT] + WIDTH * row)
-    return y - data_row(net.packing, T, sample, net.layers[last, UNITS], row, y)
+def output_deltas(net: Layout, T: Array, order: Any, start: int, count: int, slope_offset: float) -> None:
+    """δⱼ = (yⱼ − tⱼ) f'(zⱼ). The misses yⱼ − tⱼ also go into the tallies."""
+    last = net.layers[len(net.layers) - 1]
+    squares, largest = load(net.tallies, 0, None), load(net.tallies, WIDTH, None)
+    for member in range(samples_at_once(net.tiled)):
+        for row in range(last[ROWS]):
+            place = row_start(net.tiled, last[FIRST_ROW] + row) + WIDTH * member
+            miss = repeat(0)
+            if member == 0 or member < count:
+                y = load(net.outputs, place, None)
+                miss = y - data_row(net.by_runs, T, order[start + member], last[UNITS], row, y)
+            store(net.deltas, place, miss * (load(net.slopes, place, None) + slope_offset))
+            size = absolute(miss)
+            squares, largest = squares + size * size, if_less(largest, size, size, largest)
+    store(net.tallies, 0, squares)
+    store(net.tallies, WIDTH, largest)
 
 
 @inlined
-def _set_delta(net: Layout, place: int, blame: Lanes, slope_offset: float) -> None:
-    store(net.deltas, place, blame * (load(net.slopes, place) + slope_offset))
-
-
-@inlined
-def backward(net: Layout, T: Array, sample: int, slope_offset: float) -> None:
-    """δⱼ = (yⱼ − tⱼ) f'(zⱼ) at the output, then δᵢ = f'(zᵢ) Σⱼ wⱼᵢ δⱼ in each layer below."""
-    last = len(net.layers) - 1
-    for row in range(net.layers[last, ROWS]):
-        _set_delta(net, net.layers[last, FIRST_UNIT] + WIDTH * row, miss(net, T, sample, row), slope_offset)
-    per_row = units_in_row(net.packing)
-    for layer in range(last, 1, -1):
+def hidden_deltas(net: Layout, slope_offset: float) -> None:
+    """δᵢ = f'(zᵢ) Σⱼ wⱼᵢ δⱼ, from the last hidden layer down to the first."""
+    tiled, per_row = net.tiled, units_in_row(net.by_runs)
+    for layer in range(len(net.layers) - 1, 1, -1):
         inputs, rows, below, here, first_weight = _shape(net.layers, layer)
         for row_below in range(net.layers[layer - 1, ROWS]):
-            blame = repeat(0)
+            blame = fill(tiled, repeat(0))
             for place in range(min(per_row, inputs - per_row * row_below)):
                 weights = first_weight + WIDTH * (per_row * row_below + place)
-                terms = load(net.weights, weights) * load(net.deltas, here)
+                terms = load(net.weights, weights, None) * load(net.deltas, row_start(tiled, here), tiled)
                 for row in range(1, rows):
-                    terms = terms + load(net.weights, weights + WIDTH * row * (inputs + 1)) * load(
-                        net.deltas, here + WIDTH * row
-                    )
-                blame = with_sum(net.packing, blame, place, terms)
-            _set_delta(net, below + WIDTH * row_below, blame, slope_offset)
+                    w = load(net.weights, weights + WIDTH * row * (inputs + 1), None)
+                    terms = terms + w * load(net.deltas, row_start(tiled, here + row), tiled)
+                blame = with_sum(net.by_runs, blame, place, terms)
+            units = row_start(tiled, below + row_below)
+            store(net.deltas, units, blame * (load(net.slopes, units, tiled) + slope_offset))
 
 
 @inlined
-def _step(net: Layout, place: int, change: Lanes, kept: Lanes, move: bool) -> None:
-    step = kept * load(net.steps, place) + change
+def _step(net: Layout, place: int, changes: Lanes, kept: Lanes, move: bool) -> None:
+    step = add_up(kept * load(net.steps, place, None), changes)
     store(net.steps, place, step)
     if move:
-        store(net.weights, place, load(net.weights, place) + step)
+        store(net.weights, place, load(net.weights, place, None) + step)
 
 
 @inlined
 def add_to_steps(net: Layout, factor: Lanes, kept: Lanes, move: bool) -> None:
-    """Δwⱼᵢ ← factor · δⱼ aᵢ + kept · Δwⱼᵢ, and then w ← w + Δw if `move`. A bias's input is 1."""
+    """Δwⱼᵢ ← kept · Δwⱼᵢ + factor · δⱼ aᵢ, and then w ← w + Δw if `move`. A bias's input is 1."""
+    by_runs, tiled = net.by_runs, net.tiled
     for layer in range(1, len(net.layers)):
         inputs, rows, below, here, first_weight = _shape(net.layers, layer)
         for row in range(rows):
             weights = first_weight + WIDTH * row * (inputs + 1)
-            scaled_delta = factor * load(net.deltas, here + WIDTH * row)
+            scaled_delta = factor * load(net.deltas, row_start(tiled, here + row), tiled)
             _step(net, weights + WIDTH * inputs, scaled_delta, kept, move)
             for i in range(inputs):
-                _step(net, weights + WIDTH * i, scaled_delta * unit(net.packing, net.outputs, below, i), kept, move)
+                a = output_of_unit(by_runs, tiled, net.outputs, below, i)
+                _step(net, weights + WIDTH * i, scaled_delta * a, kept, move)

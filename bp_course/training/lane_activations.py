@@ -1,32 +1,28 @@
 """The activations of `bp_helpers`, on lanes."""
 
-from numba import njit
-
-from .lanes import Lanes, as_exponent, if_less, repeat
+from .compiling import inlined
+from .lanes import Lanes, as_exponent, if_less
 
 NAMES = ("sigmoid", "tanh", "linear", "relu", "piecewise")
 SIGMOID, TANH, LINEAR, RELU, PIECEWISE = range(len(NAMES))
 
-# Without reference counting (_nrt), passing an array to an inlined function costs nothing.
-inlined = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")
-
 LN_2 = 0.6931471805599453
 # Added to a float, this leaves the nearest integer plus the exponent's bias in the lowest bits.
 ROUNDER = 1.5 * 2**52 + 1023
-# The sigmoid is within 1e-43 of its limits here. Going further would breed slow denormal numbers.
+# The sigmoid is within 1e-43 of its limits here. Following it further would breed slow denormal numbers.
 FLAT_BEYOND = 100.0
 
 
 @inlined
 def _sigmoid(z: Lanes) -> Lanes:
     """Writes exp(−z) as 2ᵏ·exp(r) with |r| < 0.35, and exp(r) as its (6, 6) Padé ratio, which is exact to rounding."""
-    z = if_less(z, -FLAT_BEYOND, -FLAT_BEYOND, if_less(FLAT_BEYOND, z, FLAT_BEYOND, z))
     rounded = z * (-1 / LN_2) + ROUNDER
     r = (ROUNDER - rounded) * LN_2 - z
     square = r * r
     even = (1 + square * (5 / 44)) + (square * square) * (1 / 792 + square * (1 / 665280))
     odd = r * (1 / 2) + (r * square) * (1 / 66 + square * (1 / 15840))
-    return (even - odd) / ((even - odd) + (even + odd) * as_exponent(rounded))
+    a = (even - odd) / ((even - odd) + (even + odd) * as_exponent(rounded))
+    return if_less(FLAT_BEYOND**2, z * z, if_less(z, 0, 0, 1), a)
 
 
 @inlined
@@ -41,7 +37,7 @@ def activate(kind: int, z: Lanes) -> tuple[Lanes, Lanes]:
         a = _sigmoid(z)
         return a, a - a * a
     if kind == LINEAR:
-        return z, repeat(1)
+        return z, if_less(z, z, 1, 1)  # ones, shaped like z
     if kind == TANH:
         a = 2 * _sigmoid(z + z) - 1
         return a, 1 - a * a

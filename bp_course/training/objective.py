@@ -1,4 +1,7 @@
-"""E and its gradient as functions of flat weights, from whichever form of the delta rules is faster."""
+"""E and its gradient as functions of flat weights.
+
+They come from the compiled loop or, for an activation that it does not know, from `bp_helpers`.
+"""
 
 import copy
 from functools import cached_property
@@ -12,11 +15,7 @@ from bp_helpers import Array, Network
 
 from . import loop
 from .lane_activations import NAMES
-from .lanes import WIDTH
-from .packing import BY_RUNS, BY_UNITS, Packing, lay_out, padded
-
-# From these sizes on, matrix products beat the compiled loop.
-MANY_PARAMETERS, MANY_SAMPLES = 6000, 8
+from .packing import Packing, fastest_packing, lay_out, padded
 
 _NO_GRADIENTS = np.empty((0, 0))
 
@@ -33,8 +32,9 @@ class Objective:
         self.template = net.copy()
         self.X, self.T = bp.as_training_data(self.template, X, T)
         self.all_samples = np.arange(len(self.X))
+        self._sizes = tuple(net.sizes)
         self.parameters = sum(units * (inputs + 1) for inputs, units in pairwise(net.sizes))
-        self._can_compile = set(net.activations) <= set(NAMES)
+        self.compiles = set(net.activations) <= set(NAMES)
         self._buffers: dict[Packing, tuple] = {}
 
     def network(self, weights: Array) -> Network:
@@ -62,23 +62,20 @@ class Objective:
             raise ValueError(f"weights has shape {weights.shape}, but (runs, {self.parameters}) is needed.")
         results = np.empty((2, len(weights)))
         gradients = np.empty_like(weights) if with_gradient else _NO_GRADIENTS
-        if slope_offset and not self._can_compile:
+        if slope_offset and not self.compiles:
             raise ValueError(f"A slope offset works with these activations only: {', '.join(NAMES)}.")
-        if slope_offset or self.suits_loop(len(samples)):
-            buffers = self.buffers(len(weights))
+        if self.compiles:
+            buffers = self.buffers(len(weights), len(samples))
             loop.evaluate(buffers, weights, *self.padded_data, samples, float(slope_offset), results, gradients)
         else:
             self._evaluate_by_matrices(weights, samples, results, gradients)
         return results, gradients
 
-    def suits_loop(self, batch_size: int) -> bool:
-        return self._can_compile and (self.parameters < MANY_PARAMETERS or batch_size < MANY_SAMPLES)
-
-    def buffers(self, runs: int) -> tuple:
+    def buffers(self, runs: int, batch_size: int) -> tuple:
         """The loop's working memory, as a plain tuple, which numba takes in faster than a named one."""
-        packing = BY_RUNS if runs >= WIDTH // 2 else BY_UNITS
+        packing = fastest_packing(self._sizes, runs, batch_size)
         if packing not in self._buffers:
-            self._buffers[packing] = tuple(lay_out(self.template.sizes, self.template.activations, packing))
+            self._buffers[packing] = tuple(lay_out(self._sizes, self.template.activations, packing))
         return self._buffers[packing]
 
     @cached_property

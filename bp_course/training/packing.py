@@ -1,57 +1,82 @@
-"""How networks are laid out in lanes, so that one loop serves one run or many.
+"""How networks are laid out in lanes, so that one loop serves one run or many, and one sample or a batch.
 
-A *row* is one vector of a layer. Packed by units, it holds eight units of one run. Packed by runs, it holds one
-unit of eight runs. Either way, a row of units has one vector of weights for each input, then one of biases.
+A *row* is one vector of a layer: eight units of one run or, packed by runs, one unit of eight runs.
+Either way, a row has one vector of weights for each input, then one of biases.
 """
 
+from functools import lru_cache
 from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bp_helpers import Array
 
-from .lane_activations import NAMES, inlined
-from .lanes import WIDTH, Lanes, if_less, lane_numbers, load, load_one, sum_of_lanes
+from .compiling import inlined
+from .lane_activations import NAMES
+from .lanes import TILE, WIDTH, Lanes, if_less, lane_numbers, load, load_repeated, sum_of_lanes
 
-# numba compiles once for each type of argument, and drops the branches that an `is None` test rules out.
-Packing = bool | None
-BY_UNITS: Packing = None
-BY_RUNS: Packing = True
+# True or None, not True or False: numba compiles once for each type, and drops what an `is None` test rules out.
+Switch = bool | None
+
+
+class Packing(NamedTuple):
+    by_runs: Switch
+    tiled: Switch
+
+
+PLAIN, BY_RUNS, TILED = PACKINGS = Packing(None, None), Packing(True, None), Packing(None, True)
+
+# Rough processor cycles for one vector of weights, and for one row's activation. Only their ratios matter.
+_CYCLES = {PLAIN: (2, 60), BY_RUNS: (1.5, 20), TILED: (0.6, 15)}
 
 # The columns of Layout.layers. Its first line describes the inputs, as a layer with no weights.
-UNITS, ROWS, FIRST_UNIT, FIRST_WEIGHT, ACTIVATION = range(5)
+UNITS, ROWS, FIRST_ROW, FIRST_WEIGHT, ACTIVATION = range(5)
 
 
 class Layout(NamedTuple):
-    packing: Packing
+    by_runs: Switch
+    tiled: Switch
     layers: Any  # sizes are data, not constants, so a new shape of network needs no new compilation
     slots: Any  # where each flat parameter of the first run lies; packed by runs, the next run's lies one further
     weights: Array
     steps: Array
-    weights_before: Array  # as they were one epoch ago
     outputs: Array
     slopes: Array
     deltas: Array
-    results: Array  # two vectors: each lane's error, and its largest miss
+    tallies: Array  # two vectors: each lane's sum of squared misses, and its largest miss
 
 
-def lay_out(sizes: list[int], activations: list[str], packing: Packing) -> Layout:
-    per_row = units_in_row.py_func(packing)
-    rows = [-(-units // per_row) for units in sizes]
-    first_unit = WIDTH * np.cumsum([0, *rows])
+@lru_cache(maxsize=1024)
+def fastest_packing(sizes: tuple[int, ...], runs: int, batch_size: int) -> Packing:
+    def cycles(packing: Packing) -> float:
+        per_row, depth = units_in_row.py_func(packing.by_runs), samples_at_once.py_func(packing.tiled)
+        per_weight, per_activation = _CYCLES[packing]
+        one_pass = sum(
+            ceil(units / per_row) * (per_weight * inputs + per_activation) for inputs, units in pairwise(sizes)
+        )
+        return one_pass * ceil(runs * per_row / WIDTH) * ceil(batch_size / depth) * depth
+
+    return min(PACKINGS, key=cycles)
+
+
+def lay_out(sizes: tuple[int, ...], activations: list[str], packing: Packing) -> Layout:
+    per_row = units_in_row.py_func(packing.by_runs)
+    rows = [ceil(units / per_row) for units in sizes]
+    first_row = np.cumsum([0, *rows])
     weight_rows = [count * (inputs + 1) for count, inputs in zip(rows[1:], sizes, strict=False)]
     first_weight = WIDTH * np.cumsum([0, 0, *weight_rows])
     kinds = [-1, *map(NAMES.index, activations)]
-    layers = np.column_stack([sizes, rows, first_unit[:-1], first_weight[:-1], kinds]).astype(np.int64)
+    layers = np.column_stack([sizes, rows, first_row[:-1], first_weight[:-1], kinds]).astype(np.int64)
 
     slots = []
     for first, (inputs, units) in zip(first_weight[1:], pairwise(sizes), strict=False):
         row, lane = np.divmod(np.arange(units)[:, None], per_row)
         places = first + WIDTH * (row * (inputs + 1) + np.arange(inputs + 1)) + lane
         slots += [places[:, :-1].ravel(), places[:, -1]]
-    buffers = [_aligned_zeros(size) for size in [first_weight[-1]] * 3 + [first_unit[-1]] * 3 + [2 * WIDTH]]
-    return Layout(packing, layers, np.concatenate(slots).astype(np.int64), *buffers)
+    lengths = [first_weight[-1]] * 2 + [row_start.py_func(packing.tiled, first_row[-1])] * 3 + [2 * WIDTH]
+    return Layout(*packing, layers, np.concatenate(slots).astype(np.uint64), *map(_aligned_zeros, lengths))
 
 
 def _aligned_zeros(size: int) -> Array:
@@ -61,36 +86,49 @@ def _aligned_zeros(size: int) -> Array:
     return spare[skip : skip + size]
 
 
-def padded(samples: Array) -> Array:
+def padded(values: Array) -> Array:
     """A flat copy with room at the end, because a whole vector is read at a time."""
-    return np.concatenate([samples.ravel(), np.zeros(WIDTH)])
+    return np.concatenate([values.ravel(), np.zeros(WIDTH)])
 
 
 @inlined
-def units_in_row(packing: Packing) -> int:
-    return WIDTH if packing is None else 1
+def units_in_row(by_runs: Switch) -> int:
+    return WIDTH if by_runs is None else 1
 
 
 @inlined
-def unit(packing: Packing, values: Array, first: int, index: int) -> Lanes:
-    """One unit's value, lined up to multiply a row of weights."""
-    if packing is None:
-        return load_one(values, first + index)
-    return load(values, first + WIDTH * index)
+def samples_at_once(tiled: Switch) -> int:
+    return 1 if tiled is None else TILE
 
 
 @inlined
-def data_row(packing: Packing, data: Array, sample: int, columns: int, row: int, filler: Lanes) -> Lanes:
+def row_start(tiled: Switch, row: int) -> int:
+    """Where a row lies among the outputs, slopes and deltas."""
+    return WIDTH * row if tiled is None else WIDTH * TILE * row
+
+
+@inlined
+def output_of_unit(by_runs: Switch, tiled: Switch, outputs: Array, first_row: int, unit: int) -> Lanes:
+    """One unit's output, lined up to multiply a vector of weights."""
+    if by_runs is not None:
+        return load(outputs, row_start(tiled, first_row + unit), tiled)
+    if tiled is None:
+        return load_repeated(outputs, row_start(tiled, first_row) + unit, tiled)
+    return load_repeated(outputs, row_start(tiled, first_row + unit // WIDTH) + unit % WIDTH, tiled)
+
+
+@inlined
+def data_row(by_runs: Switch, data: Array, sample: int, columns: int, row: int, filler: Lanes) -> Lanes:
     """One row of a sample's inputs or targets. Lanes beyond the last column hold `filler`."""
-    if packing is None:
-        return if_less(lane_numbers(), columns - WIDTH * row, load(data, sample * columns + WIDTH * row), filler)
-    return load_one(data, sample * columns + row)
+    if by_runs is None:
+        return if_less(lane_numbers(), columns - WIDTH * row, load(data, sample * columns + WIDTH * row, None), filler)
+    return load_repeated(data, sample * columns + row, None)
 
 
 @inlined
-def with_sum(packing: Packing, row: Lanes, place: int, terms: Lanes) -> Lanes:
+def with_sum(by_runs: Switch, row: Lanes, place: int, terms: Lanes) -> Lanes:
     """`row`, in which the unit at `place` is now the sum of `terms` over the units in a row."""
-    if packing is None:
+    if by_runs is None:
         distance = lane_numbers() - place
         return if_less(distance * distance, 1, sum_of_lanes(terms), row)
     return terms

@@ -1,17 +1,38 @@
 """Why a run stops."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-Outcome = Literal["epochs", "goal", "diverged", "validation", "stalled"]
+from bp_helpers import Array
+
+from .compiling import compiled
+
+Outcome = Literal["epochs", "goal", "diverged", "validation", "stalled", "flat"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-RUNNING, GOAL, DIVERGED, VALIDATION, STALLED = range(len(OUTCOMES))
+RUNNING, GOAL, DIVERGED, VALIDATION, STALLED, FLAT = range(len(OUTCOMES))
 
 # A run has diverged when E is this many times its first value, or this many times 1 if that is more.
 BLOW_UP = 1e8
 
 
-def judge(error: float, largest_miss: float, limit: float, goal: float, tolerance: float) -> int:
-    """What one epoch's result means for a run. The compiled loop calls this too."""
-    if not error <= limit:  # true of NaN
-        return DIVERGED
-    return GOAL if error <= goal or largest_miss <= tolerance else RUNNING
+@compiled
+def judge(
+    results: Array, limits: Array, goal: float, tolerance: float, min_gradient: float, verdicts: Any, counted: Any
+) -> bool:
+    """Reads E, the largest miss and perhaps ‖∂E/∂w‖, each as (epochs, runs), and says whether any run has stopped.
+
+    Fills in each run's verdict, and how many of the epochs count. The one in which a run diverges does not.
+    """
+    stopped = False
+    for run in range(len(verdicts)):
+        verdicts[run], counted[run] = RUNNING, results.shape[1]
+        for epoch in range(results.shape[1]):
+            if not results[0, epoch, run] <= limits[run]:  # true of NaN
+                verdicts[run], counted[run], stopped = DIVERGED, epoch, True
+                break
+            if results[0, epoch, run] <= goal or results[1, epoch, run] <= tolerance:
+                verdicts[run], counted[run], stopped = GOAL, epoch + 1, True
+                break
+            if len(results) > 2 and results[2, epoch, run] < min_gradient:
+                verdicts[run], counted[run], stopped = FLAT, epoch + 1, True
+                break
+    return stopped

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from bp_course.methods.base import Method, require_between
 from bp_course.progress import progress_bar
-from bp_helpers import Network
+from bp_helpers import Array, Network
 
 from . import checks
-from .descent import Descent, Plan
+from .descent import Descent, Plan, Stretch
 from .early_stopping import Validation
 from .objective import Objective, flatten
 from .record import History, Run
@@ -34,6 +34,7 @@ class Trainer:
         batch_size: int | None = None,
         goal: float | None = None,
         tolerance: float | None = None,
+        min_gradient: float | None = None,
         shuffle: bool = False,
         seed: int | None = 0,
         allow_unreachable: bool = False,
@@ -44,7 +45,9 @@ class Trainer:
     ) -> None:
         checks.check_starts(nets)
         self.objective = Objective(nets[0], X, T)
-        plan = _plan(len(self.objective.X), batch_size, shuffle, goal, tolerance, monitor)
+        thresholds = {"goal": goal, "tolerance": tolerance, "min_gradient": min_gradient}
+        watched = keep_history or any(value is not None for value in (*thresholds.values(), validation))
+        plan = _plan(len(self.objective.X), batch_size, shuffle, monitor, thresholds, watched)
         checks.check_method(method, plan.batch_size == len(self.objective.X))
         if not allow_unreachable:
             checks.check_reachable(nets[0].activations[-1], self.objective.T)
@@ -74,6 +77,11 @@ class Trainer:
         return self._descent.method
 
     @property
+    def last_step(self) -> Array:
+        """Δw of each run that has not stopped. Change it in place to give the momentum a push."""
+        return self._descent.last_step
+
+    @property
     def finished(self) -> bool:
         return len(self._running) == 0
 
@@ -85,9 +93,9 @@ class Trainer:
         with np.errstate(all="ignore"), progress_bar(epochs, "Epochs", show=progress) as advance_bar:
             try:
                 while descent.epoch < end and not self.finished:
-                    errors, verdicts = descent.move(1 if self._validation else end - descent.epoch)
-                    self._record(errors, verdicts)
-                    advance_bar(len(errors))
+                    stretch = descent.move(1 if self._validation else end - descent.epoch)
+                    self._record(stretch)
+                    advance_bar(len(stretch.errors))
             finally:
                 if not self.finished:
                     self._copy_out()
@@ -96,7 +104,8 @@ class Trainer:
     def runs(self) -> list[Run]:
         return [self._run(index) for index in range(len(self.weights))]
 
-    def _record(self, errors: np.ndarray, verdicts: np.ndarray) -> None:
+    def _record(self, stretch: Stretch) -> None:
+        errors, counted, verdicts, any_stopped = stretch
         descent, running = self._descent, self._running
         first_epoch = descent.epoch - len(errors)
         if self._history:
@@ -104,12 +113,12 @@ class Trainer:
         if self._validation:
             impatient = self._validation.record(descent.epoch, running, descent.weights)
             verdicts[impatient & (verdicts == RUNNING)] = VALIDATION
-        if not verdicts.any():
+            any_stopped = verdicts.any()
+        if not any_stopped:
             self.epochs[running], self.errors[running] = descent.epoch, errors[-1]
             return
-        done = np.sum(~np.isnan(errors), axis=0)
-        self.epochs[running], self.verdicts[running] = first_epoch + done, verdicts
-        self.errors[running[done > 0]] = errors[done - 1, np.arange(len(running))][done > 0]
+        self.epochs[running], self.verdicts[running] = first_epoch + counted, verdicts
+        self.errors[running] = np.where(counted > 0, errors[counted - 1, np.arange(len(running))], self.errors[running])
         self._copy_out()
         self._running = running[verdicts == RUNNING]
         if not self.finished:
@@ -140,6 +149,7 @@ class Trainer:
             "diverged": f"diverged at epoch {epochs + 1}: try a smaller learning rate, and scale the data",
             "validation": f"stopped early at epoch {epochs}, as the validation error had stopped falling",
             "stalled": f"stalled at epoch {epochs}: {self.method.stall_reason}",
+            "flat": f"the gradient fell below min_gradient at epoch {epochs}",
         }[OUTCOMES[verdict]]
         if self._validation and self._validation.patience:
             return f"{reason}; the network is from epoch {self._validation.best_epochs[index]}, the best in validation"
@@ -151,12 +161,20 @@ class Trainer:
 
 
 def _plan(
-    samples: int, batch_size: int | None, shuffle: bool, goal: float | None, tolerance: float | None, monitor: str
+    samples: int,
+    batch_size: int | None,
+    shuffle: bool,
+    monitor: str,
+    thresholds: dict[str, float | None],
+    watched: bool,
 ) -> Plan:
     size = samples if batch_size is None else min(checks.whole_number("batch_size", batch_size, 1), samples)
     if monitor not in ("all", "last_sample") or (monitor == "last_sample" and size > 1):
         raise ValueError(f'monitor must be "all" or, with batch_size=1, "last_sample"; got {monitor!r}.')
-    return Plan(size, shuffle, _threshold("goal", goal), _threshold("tolerance", tolerance), monitor == "last_sample")
+    if thresholds["min_gradient"] is not None and (size < samples or monitor != "all"):
+        raise ValueError("min_gradient needs all the samples in each update: use batch_size=None.")
+    given = {name: _threshold(name, value) for name, value in thresholds.items()}
+    return Plan(size, shuffle, **given, last_sample_only=monitor == "last_sample", every_epoch=watched)
 
 
 def _threshold(name: str, value: float | None) -> float:

@@ -1,0 +1,57 @@
+"""The Binder badge and the nbgitpuller link for a clone's own remote."""
+
+import re
+import subprocess
+from pathlib import Path
+from urllib.parse import quote, urlencode, urlsplit
+
+from .launch import FIRST_LESSON
+
+LESSON = f"notebooks/{FIRST_LESSON}"
+EXAMPLE_HUB = "https://hub.example.org"
+
+
+def describe_links(repository: Path, hub: str | None) -> str:
+    remotes = _git(repository, "remote").split()
+    if not remotes:
+        raise ValueError("This is not a clone with a remote. Push it to a public host, and run this inside it.")
+    remote = "origin" if "origin" in remotes else remotes[0]
+    address = public_address(_git(repository, "remote", "get-url", remote))
+    branch = _git(repository, "branch", "--show-current")
+    if not branch:
+        raise ValueError("No branch is checked out. Switch to the one that your students should get.")
+    note = "" if hub else f" (replace {EXAMPLE_HUB} with your hub, or pass --hub)"
+    return (
+        f"Binder badge:\n[![Binder](https://mybinder.org/badge_logo.svg)]({binder_link(address, branch)})\n\n"
+        f"nbgitpuller link{note}:\n{nbgitpuller_link(hub or EXAMPLE_HUB, address, branch)}"
+    )
+
+
+def _git(repository: Path, *arguments: str) -> str:
+    return subprocess.run(["git", *arguments], cwd=repository, capture_output=True, encoding="utf-8").stdout.strip()
+
+
+def public_address(remote: str) -> str:
+    """The web address of a remote, without the user name or token that it may carry."""
+    parts = urlsplit(remote if "://" in remote else re.sub(r"^([^/\\:]{2,}):/?", r"ssh://\1/", remote))
+    if not parts.hostname:
+        raise ValueError("The remote is a folder on this computer, which Binder and a hub cannot reach.")
+    on_the_web = parts.scheme in ("http", "https")
+    host = parts.netloc.rpartition("@")[2] if on_the_web else parts.hostname
+    return f"{parts.scheme if on_the_web else 'https'}://{host}{parts.path.rstrip('/').removesuffix('.git')}"
+
+
+def binder_link(address: str, branch: str) -> str:
+    parts = urlsplit(address)
+    path = parts.path.lstrip("/")
+    providers = {"github.com": f"gh/{path}", "gitlab.com": f"gl/{quote(path, safe='')}"}
+    source = providers.get(parts.netloc, f"git/{quote(address, safe='')}")
+    return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?urlpath=lab/tree/{LESSON}"
+
+
+def nbgitpuller_link(hub: str, address: str, branch: str) -> str:
+    if urlsplit(hub).scheme not in ("http", "https"):
+        raise ValueError(f"The hub's address must begin with https:// or http://, as in {EXAMPLE_HUB}.")
+    folder = address.rpartition("/")[2]
+    query = urlencode({"repo": address, "branch": branch, "urlpath": f"lab/tree/{folder}/{LESSON}"})
+    return f"{hub.rstrip('/').removesuffix('/hub').rstrip('/')}/hub/user-redirect/git-pull?{query}"
