@@ -27,24 +27,28 @@ class EatonOlivier(Method):
         return momentum_step(now.gradient, now.last_step, self.learning_rate, self.momentum)
 
     @staticmethod
-    def rate_for(T: Array) -> float:
+    def suits(T: Array) -> bool:
+        """Whether T holds classes: it has two values in all, or else its rows mostly repeat."""
+        return len(np.unique(T)) <= 2 or len(np.unique(T, axis=0)) <= len(T) / 2
+
+    @classmethod
+    def rate_for(cls, T: Array) -> float:
         """Samples with the same targets are one class."""
-        class_sizes = np.unique(T, axis=0, return_counts=True)[1]
-        if len(np.unique(T)) > 2 and len(class_sizes) > len(T) / 2:
+        if not cls.suits(T):
             raise ValueError(
-                f"EatonOlivier needs classes, but these {len(T)} samples have {len(class_sizes)} different targets. "
+                "EatonOlivier needs classes, but most of these samples have a target of their own. "
                 "For regression, choose another rule, such as Rprop."
             )
-        return float(1.5 / np.linalg.norm(class_sizes))
+        return float(1.5 / np.linalg.norm(np.unique(T, axis=0, return_counts=True)[1]))
 
 
 @dataclass
 class DarkenMoody(Method):
-    """Momentum, with η = η₀ / (1 + n/r). n counts the updates, and r is `halved_after`."""
+    """η = η₀ / (1 + n/r), where n counts the updates, and r is `halved_after`."""
 
-    learning_rate: Any = 0.5
+    learning_rate: Any = 2.0
     halved_after: Any = 1000
-    momentum: Any = 0.9
+    momentum: Any = 0.0
 
     def __post_init__(self) -> None:
         require_between("learning_rate", self.learning_rate, 0)

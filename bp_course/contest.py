@@ -1,0 +1,183 @@
+"""A fair comparison of update rules: the same starts and the same finish for all, with failures counted."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bp_helpers import Array, MinMaxScaler, Network
+
+from . import datasets, methods
+from .methods.base import Method
+from .progress import progress_bar
+from .training import Run, Trainer
+from .training.checks import whole_number
+
+EPOCHS = 2000
+RATES = (0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20)
+PRACTICE_SEEDS = range(1000, 1024)  # for tuning, so that no rule has seen the starts that it is judged on
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Data, a shape of network, and a finish: E down to `goal`, or every output within `tolerance` of its target."""
+
+    name: str
+    X: Array
+    T: Array
+    sizes: Sequence[int]
+    activations: Sequence[str] = ("sigmoid", "sigmoid")
+    goal: float | None = None
+    tolerance: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.goal is None and self.tolerance is None:
+            raise ValueError("A problem needs a finish: give it a goal for E, or a tolerance for the outputs.")
+
+    def start(self, seed: int) -> Network:
+        return Network.random(self.sizes, self.activations, seed)
+
+    def trainer(self, starts: Sequence[Network], rule: Method, batch_size: int | None = None) -> Trainer:
+        size = 1 if isinstance(rule, methods.PerPatternRate) else batch_size  # it has no batch form
+        return Trainer(starts, self.X, self.T, rule, batch_size=size, goal=self.goal, tolerance=self.tolerance)
+
+
+def _traffic() -> Problem:
+    X, T = datasets.traffic()
+    return Problem(
+        "traffic", MinMaxScaler.fit(X).scale(X), MinMaxScaler.fit(T, 0.1, 0.9).scale(T), [3, 8, 2], goal=0.01
+    )
+
+
+XOR = Problem("XOR", *datasets.xor(), [2, 2, 1], tolerance=0.4)
+ENCODER = Problem("encoder", *datasets.encoder(), [10, 5, 10], tolerance=0.4)
+TRAFFIC = _traffic()
+PROBLEMS = {problem.name: problem for problem in (XOR, ENCODER, TRAFFIC)}
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """How one rule did from every start. An epoch is one gradient evaluation for each sample."""
+
+    runs: list[Run]
+
+    @property
+    def epochs(self) -> Array:
+        """What each start needed. A failure counts as infinity, so that giving up cannot look fast."""
+        return np.array([run.epochs if run.outcome == "goal" else np.inf for run in self.runs])
+
+    @property
+    def solved(self) -> int:
+        return int(np.isfinite(self.epochs).sum())
+
+    @property
+    def quartiles(self) -> list[float]:
+        """The epochs by which a quarter, a half and three quarters of the starts had finished."""
+        return np.quantile(self.epochs, [0.25, 0.5, 0.75], method="inverted_cdf").astype(float).tolist()
+
+    @property
+    def median(self) -> float:
+        return self.quartiles[1]
+
+    @property
+    def trials(self) -> float:
+        """Evaluations of E at trial points, for each epoch."""
+        return sum(run.trials for run in self.runs) / max(sum(run.epochs for run in self.runs), 1)
+
+    def __repr__(self) -> str:
+        return f"{self.solved} of {len(self.runs)} solved, median {self.median:g} epochs"
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Shows itself as a table. `results[name]` is that entrant's Score."""
+
+    problem: Problem
+    most_epochs: int
+    scores: dict[str, Score]
+
+    def __getitem__(self, name: str) -> Score:
+        return self.scores[name]
+
+    def in_words(self, epochs: float) -> str:
+        return f"{epochs:.0f}" if np.isfinite(epochs) else f">{self.most_epochs}"
+
+    def __repr__(self) -> str:
+        rows = [(f"{self.problem.name}, in epochs", "solved", "median", "middle half", "trials an epoch")]
+        for name, score in self.scores.items():
+            low, median, high = map(self.in_words, score.quartiles)
+            spread = low if np.isinf(score.quartiles[0]) else f"{low} to {high}"
+            rows.append((str(name), f"{score.solved} of {len(score.runs)}", median, spread, f"{score.trials:.1f}"))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join(
+            "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows
+        )
+
+
+def run(
+    problem: Problem,
+    entrants: Mapping[str, Method],
+    seeds: int | Iterable[int] = 50,
+    epochs: int = EPOCHS,
+    batch_size: int | None = None,
+) -> Results:
+    """Trains every entrant from the same starts, all the starts at once. `seeds` is a count, or the seeds to use."""
+    if not isinstance(problem, Problem):
+        raise TypeError(f"problem must be contest.XOR, ENCODER, TRAFFIC or a contest.Problem; got {problem!r}.")
+    if not isinstance(entrants, Mapping) or not entrants:
+        raise TypeError('entrants must map names to rules, as in {"Rprop": methods.Rprop()}.')
+    chosen = seeds if isinstance(seeds, Iterable) else range(whole_number("seeds", seeds, 1))
+    starts, scores = [problem.start(seed) for seed in chosen], {}
+    if not starts:
+        raise ValueError("A contest needs at least one seed.")
+    with progress_bar(len(entrants), f"Rules tried on {problem.name}") as advance:
+        for name, rule in entrants.items():
+            scores[name] = Score(problem.trainer(starts, rule, batch_size).advance(epochs).runs())
+            advance()
+    return Results(problem, epochs, scores)
+
+
+def plain(learning_rate: float) -> Method:
+    """Backpropagation with no momentum."""
+    return methods.Momentum(learning_rate, momentum=0)
+
+
+def tune(
+    problem: Problem,
+    rule: Callable[[float], Method] = plain,
+    rates: Sequence[float] = RATES,
+    **options: Any,
+) -> Method:
+    """The `rule(rate)` that needs the fewest epochs in all on practice starts, where a failure costs the limit.
+
+    `rule` may be a class whose first setting is a rate, such as `methods.Adam`. The options are those of `run`.
+    """
+    entrants = {str(rate): rule(rate) for rate in rates}
+    results = run(problem, entrants, **{"seeds": PRACTICE_SEEDS, **options})
+    best = min(entrants, key=lambda name: np.minimum(results[name].epochs, results.most_epochs).sum())
+    if not results[best].solved:
+        raise ValueError(f"No rate solved {problem.name} in {results.most_epochs} epochs: try more, or other rates.")
+    return entrants[best]
+
+
+def classic_rules(problem: Problem) -> dict[str, Method]:
+    """The entrants of lesson 07. The first three are tuned for this problem, and the rest have their defaults."""
+    rules = {
+        "plain, tuned": tune(problem),
+        "momentum, tuned": tune(problem, lambda rate: methods.Momentum(rate, 0.9)),
+        "flat-spot fix, tuned": tune(problem, lambda rate: methods.FlatSpot(plain(rate))),
+        "Eaton–Olivier": methods.EatonOlivier(),
+        "Darken–Moody": methods.DarkenMoody(),
+        "per-pattern rate": methods.PerPatternRate(),
+        "adaptive rate": methods.AdaptiveRate(),
+        "Chan–Fallside": methods.ChanFallside(),
+        "Polyak": methods.Polyak(),
+        "delta-bar-delta": methods.DeltaBarDelta(),
+        "Silva–Almeida": methods.SilvaAlmeida(),
+        "Rprop": methods.Rprop(),
+        "Adam": methods.Adam(),
+    }
+    if not methods.EatonOlivier.suits(problem.T):
+        del rules["Eaton–Olivier"]
+    return rules

@@ -1,0 +1,71 @@
+"""The results of a contest between update rules."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from .still import panels, picture
+from .style import BLUE, FAINT, INK, RED
+
+if TYPE_CHECKING:
+    from bp_course.contest import Results
+
+FAILED_BAND = 1.3, 2.0  # where failures are drawn, as multiples of the most epochs allowed
+
+
+@picture
+def scoreboard(results: "Results") -> tuple[Figure, str]:
+    """A row for each entrant, lowest median first: a dot for every start, the median, and the middle half."""
+    names = sorted(results.scores, key=lambda name: (results[name].median, -results[name].solved))
+    figure, axes = panels(size=(9.6, 1.5 + 0.3 * len(names)))
+    limit = max(results.most_epochs, 1)
+    for row, name in enumerate(names):
+        _draw_row(axes, row, results[name].epochs, results[name].quartiles, limit)
+    axes.axvline(limit, color=INK, linewidth=1, linestyle=":")
+    axes.set(xscale="log", ylim=(len(names) - 0.5, -0.5), xlabel="gradient evaluations (epochs) to finish")
+    axes.set_xlim(right=limit * FAILED_BAND[1] * 1.15)
+    axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    axes.set_yticks(range(len(names)), list(map(str, names)), parse_math=False)
+    axes.set_ylabel("rule")
+    axes.set_title(f"{results.problem.name}: up to {results.most_epochs:,} epochs", loc="left", parse_math=False)
+    axes.grid(axis="x", which="both", color=FAINT, linewidth=0.5)
+    axes.set_axisbelow(True)
+    _write_columns(axes, results, names)
+    figure.legend(*(part[:4] for part in axes.get_legend_handles_labels()), loc="outside lower center", ncols=4)
+    return figure, (
+        f"Epochs needed on {results.problem.name} from each start, with medians and failures, "
+        f"for: {'; '.join(map(str, results.scores))}."
+    )
+
+
+def _draw_row(axes: Axes, row: int, epochs: np.ndarray, quartiles: list[float], limit: int) -> None:
+    rng, solved = np.random.default_rng(0), np.isfinite(epochs)
+    heights = row + rng.uniform(-0.25, 0.25, len(epochs))
+    failures = limit * rng.uniform(*FAILED_BAND, np.sum(~solved))
+    axes.plot(epochs[solved], heights[solved], "o", color=BLUE, markersize=3, alpha=0.6, label="one start")
+    axes.plot(np.minimum(quartiles[::2], limit), [row, row], "-", color=INK, linewidth=1.5, label="middle half")
+    axes.plot(quartiles[1], row, "D", color=INK, markerfacecolor="white", markersize=7, label="median")
+    axes.plot(failures, heights[~solved], "x", color=RED, markersize=4, label="a start that failed")
+
+
+def _write_columns(axes: Axes, results: "Results", names: list[str]) -> None:
+    columns = {
+        "median": [results.in_words(results[name].median) for name in names],
+        "solved": [f"{results[name].solved} of {len(results[name].runs)}" for name in names],
+    }
+    for column, (heading, cells) in enumerate(columns.items(), 1):
+        for row, text in enumerate([heading, *cells], -1):
+            axes.annotate(
+                text,
+                (1, row),
+                (58 * column, 0),
+                xycoords=axes.get_yaxis_transform(),
+                textcoords="offset points",
+                ha="right",
+                va="center",
+                weight="bold" if row < 0 else "normal",
+                annotation_clip=False,
+            )
