@@ -1,0 +1,85 @@
+"""Links, examples and the state of the saved lessons."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+from bp_course import launch
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def cells(lesson, kind):
+    return [cell for cell in json.loads(lesson.read_bytes())["cells"] if cell["cell_type"] == kind]
+
+
+def prose(path):
+    if path.suffix == ".ipynb":
+        text = "\n".join("".join(cell["source"]) for cell in cells(path, "markdown"))
+    else:
+        text = path.read_text(encoding="utf-8")
+    return re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", prose(path), re.MULTILINE)
+    if path.suffix == ".ipynb":
+        return {heading.replace(" ", "-") for heading in headings}
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(path):
+    broken = []
+    for link in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(path))):
+        file, _, anchor = unquote(link).partition("#")
+        target = path.parent / file if file else path
+        if "://" not in link and not (target.exists() and (not anchor or anchor in anchors(target))):
+            broken.append(link)
+    return broken
+
+
+@pytest.mark.parametrize("path", PAGES + LESSONS, ids=lambda path: path.name)
+def test_no_link_is_broken(path):
+    assert broken_links(path) == []
+
+
+def test_no_link_is_broken_in_a_students_copy(tmp_path):
+    launch.copy_lessons(tmp_path)
+    copies = [*tmp_path.glob("*.ipynb"), *tmp_path.glob("docs/*.md")]
+    assert {path.name: broken for path in copies if (broken := broken_links(path))} == {}
+
+
+def test_the_readme_lists_every_page_and_lesson():
+    readme = prose(ROOT / "README.md")
+    assert [path.name for path in PAGES[1:] + LESSONS if f"/{path.name})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text(encoding="utf-8"))], ids=lambda path: path.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script = tmp_path / "examples.py"
+    script.write_text("\n".join(EXAMPLE.findall(page.read_text(encoding="utf-8"))), encoding="utf-8")
+    runpy.run_path(str(script), run_name="examples")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.name)
+def test_a_lesson_is_saved_whole_with_described_pictures_and_slides(lesson):
+    code = cells(lesson, "code")
+    assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell["outputs"]]
+    assert not any(output["output_type"] == "error" or output.get("name") == "stderr" for output in outputs)
+    descriptions = [
+        "".join(output["data"]["text/plain"]) for output in outputs if "image/png" in output.get("data", {})
+    ]
+    assert descriptions
+    assert min(len(description.split()) for description in descriptions) > 5
+    assert cells(lesson, "markdown")[0]["metadata"]["slideshow"]["slide_type"] == "slide"
