@@ -176,11 +176,13 @@ class _OwnGradients(Momentum):
         net = now.objective.network(now.weights[0]).copy()
         (W1, W2), (b1, b2) = net.weights, net.biases
         found = self.gradients(W1, b1, W2, b2, now.objective.X.copy(), now.objective.T.copy())
-        needed = [W1.shape, b1.shape, W2.shape, b2.shape]
-        shapes = [np.shape(part) for part in found] if isinstance(found, tuple | list) else found
-        if not isinstance(shapes, list) or shapes != needed:
-            raise ValueError(f"Your function must return dW1, db1, dW2, db2, of shapes {needed}; got {shapes}.")
-        gradient = flatten([np.asarray(dW) for dW in found[::2]], [np.asarray(db) for db in found[1::2]])
+        parts = [np.asarray(part) for part in found] if isinstance(found, tuple | list) else []
+        if len(parts) != 4 or any(part.dtype == object for part in parts):
+            raise ValueError("Your function must return four arrays of numbers: dW1, db1, dW2, db2. Is it finished?")
+        for name, part, like in zip(["dW1", "db1", "dW2", "db2"], parts, [W1, b1, W2, b2], strict=True):
+            if part.squeeze().shape != like.squeeze().shape:
+                raise ValueError(f"Your function's {name} has shape {part.shape}, but {like.shape} is needed.")
+        gradient = flatten(parts[::2], parts[1::2])
         if not np.isfinite(gradient).all():
             raise ValueError("Your function returned a gradient that is NaN or infinite.")
         return bp.momentum_step(gradient[None], now.last_step, self.learning_rate, self.momentum)

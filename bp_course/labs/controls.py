@@ -72,6 +72,11 @@ def put(control: ipywidgets.Widget, value: Any) -> None:
     control.value = value
 
 
+def read(control: ipywidgets.Widget) -> Any:
+    """The control's value. The browser's arithmetic turns 0.57 into 0.5700000000000001, and that is not a move."""
+    return round(control.value, 10) if isinstance(control, ipywidgets.FloatSlider) else control.value
+
+
 def _fit_step(control: ipywidgets.FloatSlider | ipywidgets.IntSlider, value: float) -> None:
     decimals = max(_decimals(control.step), _decimals(value - control.min))
     if round((value - control.min) / control.step, 6) % 1:

@@ -17,7 +17,7 @@ from ..figures.still import Picture
 from ..figures.style import STYLE
 from .canvas import Canvas
 from .cells import close_with_this_cell
-from .controls import check, put
+from .controls import check, put, read
 from .page import Page
 
 
@@ -50,7 +50,9 @@ class Lab(ABC):
         with matplotlib.style.context(STYLE, after_reset=True):
             self.canvas = Canvas(self.size)
             self.figure = self.canvas.figure
-            self._page = Page(self.controls.values(), self.buttons.values(), self.canvas.widget, readouts)
+            self._page = Page(
+                self.description, self.controls.values(), self.buttons.values(), self.canvas.widget, readouts
+            )
             self._read_controls()
             self.build()
             self._settings = {}  # so that the first `update` is told of every control
@@ -145,7 +147,7 @@ class Lab(ABC):
         self._page.say(self.status, is_error=True)
 
     def _read_controls(self) -> set[str]:
-        before, self._settings = self._settings, {name: control.value for name, control in self.controls.items()}
+        before, self._settings = self._settings, {name: read(control) for name, control in self.controls.items()}
         return {name for name, value in self._settings.items() if name not in before or value != before[name]}
 
     def _catch_up(self) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import ipywidgets
 
 # Colours come from JupyterLab's theme. The picture keeps its white ground in the dark one.
-_STYLE = """<style>
+_STYLE = """
 .bp-lab { max-width: 870px; }
 .bp-lab .bp-row { flex-flow: row wrap; column-gap: 12px; }
-.bp-lab .bp-row > * { width: auto; flex: none; }
+.bp-lab .bp-row > * { width: auto; flex: none; margin: 2px; }
 .bp-lab .bp-row > .widget-hslider { flex: 0 1 calc(50% - 12px); min-width: 340px; }
 .bp-lab .widget-hslider .widget-label { min-width: 125px; text-align: left; }
 .bp-lab .widget-dropdown > select { flex: none; width: auto; padding-right: 28px; }
@@ -20,21 +20,34 @@ _STYLE = """<style>
 .bp-lab .widget-html-content, .bp-lab .widget-htmlmath-content { color: var(--jp-content-font-color1); }
 .bp-lab .bp-error { border-left: 4px solid var(--jp-error-color1, red); padding-left: 8px; white-space: pre-wrap; }
 .bp-lab :focus-visible { outline: 2px solid var(--jp-brand-color1, blue) !important; outline-offset: 1px; }
-</style>"""
+"""
+
+# ipywidgets has no setting for either job: name the lab for screen readers, and keep JupyterLab's shortcuts from taking
+# the keys that work a menu or a button. Shift+Enter still goes on to the next cell.
+_ON_LOAD = """
+const lab = this.closest('.bp-lab');
+Object.assign(lab, {role: 'group', ariaLabel: this.dataset.description});
+lab.onkeydown = key => {
+    if (key.target.matches('select, button, input') && !(key.shiftKey || key.ctrlKey || key.metaKey))
+        key.stopPropagation();
+};
+"""
 
 
 class Page:
     def __init__(
         self,
+        description: str,
         controls: Iterable[ipywidgets.Widget],
         buttons: Iterable[ipywidgets.Button],
         picture: ipywidgets.Image,
         readouts: Iterable[ipywidgets.Widget],
     ) -> None:
         self._status = ipywidgets.HTML().add_class("bp-status")
+        style = f'<style data-description="{html.escape(description)}" onload="{_ON_LOAD}">{_STYLE}</style>'
         self.widget = ipywidgets.VBox(
             [
-                ipywidgets.HTML(_STYLE, layout={"display": "none"}),
+                ipywidgets.HTML(style, layout={"display": "none"}),
                 ipywidgets.Box(list(controls)).add_class("bp-row"),
                 ipywidgets.Box(list(buttons)).add_class("bp-row").add_class("bp-buttons"),
                 picture,
