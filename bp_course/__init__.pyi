@@ -1,9 +1,11 @@
+from . import contest as contest
 from . import datasets as datasets
 from . import exercises as exercises
 from . import figures as figures
 from . import labs as labs
 from . import methods as methods
 from . import toolbox as toolbox
+from . import traffic as traffic
 from .forecasting import forecast as forecast
 from .forecasting import load_model as load_model
 from .tables import read_table as read_table
