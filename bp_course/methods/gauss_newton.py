@@ -62,7 +62,7 @@ class GaussNewton:
             rest = (gradient - self._misses @ self._J) / mu
             return np.linalg.solve(damped, self._J @ rest - self._misses) @ self._J - rest
         except np.linalg.LinAlgError:
-            return np.full_like(gradient, np.nan)
+            return np.full(len(gradient), np.nan)
 
     def curvatures(self) -> Array:
         """The eigenvalues of JᵀJ, leaving out some that are zero."""

@@ -1,0 +1,78 @@
+"""`trainParam`, `divideParam` and their like: named numbers with defaults, checked as they are assigned."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bp_course.methods.base import require_between
+from bp_course.training.checks import whole_number
+
+from .fields import refuse_name
+
+
+def _between(low: float, high: float = np.inf) -> Callable[[str, Any], float]:
+    def checked(name: str, value: Any) -> float:
+        if np.size(value) != 1:
+            raise ValueError(f"{name} must be one number; got {value!r}.")
+        require_between(name, value, low, high)
+        return float(np.ravel(value)[0])
+
+    return checked
+
+
+def _limit(check: Callable[[str, Any], float]) -> Callable[[str, Any], float]:
+    """Lets infinity or NaN, MATLAB's two ways to say "never", through as infinity."""
+    return lambda name, value: np.inf if isinstance(value, float) and not value < np.inf else check(name, value)
+
+
+def _switch(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
+    return bool(value)
+
+
+def _indices(name: str, value: Any) -> Any:
+    return np.array([whole_number(f"Each of {name}", index, 0) for index in np.ravel(value)], dtype=int)
+
+
+CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    **dict.fromkeys(["goal", "min_grad", "lr", "trainRatio", "valRatio", "testRatio"], _between(0)),
+    **dict.fromkeys(["mc", "lr_dec", "delt_dec", "mu_dec"], _between(0, 1)),
+    **dict.fromkeys(["lr_inc", "max_perf_inc", "delt_inc", "mem_reduc"], _between(1)),
+    **dict.fromkeys(["mu", "mu_max", "delta0", "deltamax"], _between(1e-20)),
+    **dict.fromkeys(["showWindow", "showCommandLine"], _switch),
+    **dict.fromkeys(["trainInd", "valInd", "testInd"], _indices),
+    "mu_inc": _between(1.01),
+    "epochs": partial(whole_number, least=0),
+    "passes": partial(whole_number, least=1),
+    "max_fail": _limit(partial(whole_number, least=0)),
+    "show": _limit(partial(whole_number, least=1)),
+    "time": _limit(_between(0)),
+}
+
+
+class Parameters:
+    """The fields of `defaults`, and no others but `tolerated` ones, which scripts set to no effect."""
+
+    def __init__(self, called: str, defaults: Mapping[str, Any], tolerated: Sequence[str] = ()) -> None:
+        vars(self).update(defaults, _called=called, _defaults=defaults, _known=dict.fromkeys([*defaults, *tolerated]))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # copy and IPython ask after special names
+            raise AttributeError(name)
+        refuse_name(name, self._defaults, f"{self._called} has no field {name!r}.", AttributeError)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self._known:
+            refuse_name(name, self._known, f"{self._called} has no field {name!r}.", AttributeError)
+        vars(self)[name] = CHECKS[name](f"{self._called}.{name}", value)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name:>16}: {getattr(self, name)}" for name in self._defaults)
+
+
+def unused(parameters: Parameters) -> list[str]:
+    """The tolerated fields that have been assigned."""
+    return [name for name in vars(parameters) if name not in parameters._defaults and name[0] != "_"]
