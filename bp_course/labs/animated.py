@@ -74,13 +74,6 @@ class AnimatedLab(Lab):
         self.pause()
         super()._fail(problem)
 
-    def _follow_move(self) -> None:
-        if self.playing:  # bring the next frame forward, so that a drag does not stop the run or double the drawing
-            self._move_is_waiting = False
-            self._next_frame()
-        else:
-            super()._follow_move()
-
     def _next_frame(self) -> None:
         began = time.perf_counter()
         self._refresh_from_loop(self.advance)

@@ -13,6 +13,7 @@ from .. import datasets
 from ..methods.base import Position
 from ..methods.momentum import Momentum
 from ..training import Trainer, flatten
+from ..training.checks import whole_number
 from . import controls, diagnosis
 from .animated import AnimatedLab
 from .cockpit_panels import Change, ErrorPanel, HiddenPanel, SurfacePanel, WeightsPanel
@@ -22,6 +23,7 @@ ENOUGH_HIDDEN = {"XOR": 2, "circles": 4, "spirals": 8}
 SIGMOIDS = ["sigmoid", "sigmoid"]
 
 SOLVED_WITHIN = 0.4
+SETTLING = 50  # epochs in which momentum rocks the error, and a verdict would flicker
 LONGEST_PLATEAU = 2000  # epochs; a flat stretch before this often ends by itself
 PAUSE_EVERY = 20_000  # epochs, so that a forgotten lab comes to rest
 
@@ -61,7 +63,7 @@ class Cockpit(AnimatedLab):
             )
         if gradients is not None and not callable(gradients):
             raise ValueError("gradients must be your function itself, with no brackets after its name.")
-        self._seed, self._gradients = seed, gradients
+        self._seed, self._gradients = whole_number("seed", seed, 0), gradients
         self._given_start = None if network is None else network.copy()
         super().__init__(
             {
@@ -157,7 +159,7 @@ class Cockpit(AnimatedLab):
             return "Press Play. You can move η and α while it learns."
         if largest_miss < SOLVED_WITHIN:
             return f"Solved: every output is within {SOLVED_WITHIN} of its target."
-        trouble = diagnosis.diagnose(self.errors, self.network, self.X)
+        trouble = diagnosis.diagnose(self.errors, self.network, self.X) if self.epoch > SETTLING else ""
         if trouble == diagnosis.STALLED and self.epoch < LONGEST_PLATEAU:
             trouble = "On a plateau: the error is hardly falling. Wait, or raise the learning rate."
         problem = self.settings["problem"]
