@@ -25,6 +25,7 @@ FUTURE_X = np.array([[73.39, 3.9635, 0.9880], [75.55, 4.0975, 1.0268]])
 
 SIZES = [3, 8, 2]
 GOAL = 0.00065 / 2  # the script's error has no ½ in it, and ours has
+GOOD_FIT = (2, 6)  # percentage errors, for passengers and freight
 
 # What `fit` must be told to turn the published script into one that works.
 REPAIRED: dict[str, Any] = {"monitor": "all", "output": "linear", "learning_rate": 0.0035}
@@ -89,6 +90,7 @@ def fit_many(
     learning_rate: float = 0.035,
     momentum: float = 0.9,
     monitor: str = "last_sample",
+    shuffle: bool = False,
     epochs: int = 50_000,
 ) -> list[Fit]:
     """Runs the script from each start. The defaults are as published, faults included; `REPAIRED` mends them.
@@ -107,6 +109,7 @@ def fit_many(
         batch_size=1,
         goal=GOAL,
         monitor=monitor,
+        shuffle=shuffle,
         allow_unreachable=True,
     )
     return [Fit(run, data) for run in runs]

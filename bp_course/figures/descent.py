@@ -1,0 +1,55 @@
+"""Paths downhill: in a bowl with one weight, and over the contours of two."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.contour import QuadContourSet
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from ..landscapes import Surface, valley
+from .still import panels, picture
+from .style import GREY, INK, RED
+
+WIDTH, HEIGHT = 3, 2  # a map shows w1 and w2 this far each side of zero
+LEVELS = [0, 0.01, 0.03, 0.1, 0.3, 1, 2, 4, 8, 16, 32, 64]
+PATH = {"color": RED, "linestyle": "-", "linewidth": 1.1, "marker": "o", "markersize": 3}
+START_MARK = {"color": INK, "linestyle": "", "marker": "s", "markerfacecolor": "white", "markersize": 7}
+
+
+def draw_contours(axes: Axes, surface: Surface) -> QuadContourSet:
+    """Lower ground is lighter."""
+    w1, w2 = np.meshgrid(np.linspace(-WIDTH, WIDTH, 151), np.linspace(-HEIGHT, HEIGHT, 151))
+    axes.set(xlabel="weight $w_1$", ylabel="weight $w_2$", xlim=(-WIDTH, WIDTH), ylim=(-HEIGHT, HEIGHT))
+    shades = np.linspace((1, 1, 1), (0.45, 0.66, 0.8), len(LEVELS) - 1)
+    return axes.contourf(w1, w2, surface.error(np.stack([w1, w2], axis=-1)), LEVELS, colors=shades)
+
+
+@picture
+def valley_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
+    """Each path has a row (w1, w2) for each step."""
+    figure, row = panels(len(paths), size=(9.6, 3.3), sharey=True, squeeze=False)
+    for axes, (title, path) in zip(row[0], paths.items(), strict=True):
+        draw_contours(axes, valley())
+        w1, w2 = np.transpose(path)
+        axes.plot(w1, w2, **PATH)
+        axes.plot(w1[0], w2[0], **START_MARK)
+        axes.set_title(title)
+        axes.label_outer()
+    return figure, f"Paths over the contours of a long, narrow valley, for: {'; '.join(paths)}."
+
+
+@picture
+def bowl_paths(paths: Mapping[str, ArrayLike], curvature: float) -> tuple[Figure, str]:
+    """Each path is the weight after each step, on E = ½ curvature w²."""
+    figure, row = panels(len(paths), size=(9.6, 2.8), sharey=True, squeeze=False)
+    side = 1.1 * max(np.abs(path).max() for path in paths.values()) * np.linspace(-1, 1, 101)
+    for axes, (title, path) in zip(row[0], paths.items(), strict=True):
+        w = np.asarray(path)
+        axes.plot(side, curvature * side**2 / 2, color=GREY, linewidth=1.2)
+        axes.plot(w, curvature * w**2 / 2, **PATH)
+        axes.plot(w[0], curvature * w[0] ** 2 / 2, **START_MARK)
+        axes.set(title=title, xlabel="weight w", ylabel="error E")
+        axes.label_outer()
+    return figure, f"Steps of gradient descent in a parabolic bowl, for: {'; '.join(paths)}."

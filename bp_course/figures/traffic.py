@@ -1,0 +1,86 @@
+"""The figures of the traffic forecast."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from bp_helpers import Array
+
+from .. import datasets
+from ..traffic import FUTURE_YEARS, INPUTS, TARGETS, YEARS
+from .still import panels, picture
+from .style import BLUE, COLOURS, FAINT, INK
+
+UNITS = ("10,000 journeys", "10,000 tonnes")
+MARKERS = "os^D"
+
+
+def draw_record(pair: Sequence[Axes]) -> None:
+    """The recorded passengers and freight, one on each of two axes."""
+    for axes, name, unit, values in zip(pair, TARGETS, UNITS, datasets.traffic()[1].T, strict=True):
+        axes.plot(YEARS, values, "o", color=INK, markerfacecolor="white", markersize=5, label="recorded")
+        axes.set(title=name.capitalize(), xlabel="year", ylabel=unit, xticks=YEARS[0] + np.arange(0, 25, 5))
+        axes.yaxis.set_major_formatter("{x:,.0f}")
+        axes.grid()
+
+
+@picture
+def record(fits: Mapping[str, ArrayLike] | None = None) -> tuple[Figure, str]:
+    """The twenty recorded years, and any fits to them, in real units."""
+    figure, pair = panels(2)
+    draw_record(pair)
+    fits = fits or {}
+    for number, (name, fitted) in enumerate(fits.items()):
+        for axes, values in zip(pair, np.transpose(fitted), strict=True):
+            axes.plot(YEARS, values, color=COLOURS[number], linestyle=["-", "--"][number % 2], label=name, zorder=1.9)
+    pair[0].legend()
+    return figure, f"Passengers and freight from 1990 to 2009: {'; '.join(['recorded', *fits])}."
+
+
+@picture
+def reach(scaled_targets: Array) -> tuple[Figure, str]:
+    """The scaled targets, over the band that a sigmoid can reach."""
+    figure, axes = panels()
+    axes.axhspan(0, 1, color=BLUE, alpha=0.15, linewidth=0, label="what a sigmoid can give")
+    _draw_columns(axes, YEARS, scaled_targets, TARGETS)
+    axes.set(xlabel="year", ylabel="scaled target t", xticks=YEARS[::5])
+    axes.legend(loc="upper left")
+    return figure, f"The scaled targets by year. {np.sum(scaled_targets < 0)} lie below the range of a sigmoid."
+
+
+@picture
+def beyond_range(scaled_inputs: Array, scaled_future: Array) -> tuple[Figure, str]:
+    """The scaled inputs of the past and of the two years to forecast, over the band that training covered."""
+    figure, axes = panels()
+    axes.axhspan(-1, 1, color=FAINT, linewidth=0, label="seen in training")
+    _draw_columns(axes, np.append(YEARS, FUTURE_YEARS), np.vstack([scaled_inputs, scaled_future]), INPUTS)
+    axes.set(xlabel="year", ylabel="scaled input x", xticks=YEARS[0] + np.arange(0, 25, 5))
+    axes.legend(loc="upper left")
+    return figure, f"The scaled inputs by year. The last two years reach {scaled_future.max():.2f}."
+
+
+@picture
+def forecasts(from_each_start: ArrayLike, baselines: Mapping[str, Array]) -> tuple[Figure, str]:
+    """Forecasts for 2010 and 2011, each drawn on from the last recorded year."""
+    figure, pair = panels(2)
+    draw_record(pair)
+    years, T = np.append(YEARS[-1], FUTURE_YEARS), datasets.traffic()[1]
+    for target, axes in enumerate(pair):
+        last = T[-1, target]
+        for number, forecast in enumerate(np.asarray(from_each_start)):
+            label = "" if number else "network, one line a start"
+            axes.plot(years, [last, *forecast[:, target]], "-", color=BLUE, linewidth=1, alpha=0.6, label=label)
+        for number, (name, forecast) in enumerate(baselines.items(), 1):
+            style = {"color": COLOURS[number], "marker": MARKERS[number], "markevery": [1, 2], "linestyle": "--"}
+            axes.plot(years, [last, *forecast[:, target]], label=name, **style)
+        axes.set(xticks=np.arange(2005, 2012), xlim=(2004.6, 2011.4), ylim=(0.7 * last, 1.45 * last))
+    pair[0].legend(loc="upper left")
+    return figure, f"Forecasts for 2010 and 2011 from each start of the network, and from: {'; '.join(baselines)}."
+
+
+def _draw_columns(axes: Axes, years: ArrayLike, table: Array, names: Sequence[str]) -> None:
+    for column, name, marker in zip(table.T, names, MARKERS, strict=False):
+        axes.plot(years, column, marker=marker, markersize=4.5, linewidth=1, label=name)
