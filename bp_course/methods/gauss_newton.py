@@ -28,13 +28,13 @@ def _jacobian(net: Network, passed: bp.ForwardPass) -> Array:
 
 
 class GaussNewton:
-    """Solves (JᵀJ + μI)d = −g at one set of weights, for any μ. The columns of J in `frozen` count as zero.
+    """Solves (JᵀJ + μI)d = −g at one set of weights, for any μ. The entries of d in `frozen` are held at zero.
 
     With fewer errors than weights it works with JJᵀ, which is smaller and gives the same d.
     """
 
-    def __init__(self, net: Network, X: Array, T: Array, frozen: Sequence[int] = ()) -> None:
-        parameters = sum(W.size + len(W) for W in net.weights)
+    def __init__(self, net: Network, X: Array, T: Array, gradient: Array, frozen: Sequence[int] = ()) -> None:
+        parameters, self._gradient = len(gradient), gradient.copy()
         if parameters * min(parameters, T.size) > MOST_ENTRIES:
             raise ValueError(
                 f"A network of {parameters:,} weights and biases is too large for Levenberg–Marquardt, whose every "
@@ -42,27 +42,29 @@ class GaussNewton:
             )
         self._wide = T.size < parameters
         block = len(X) if self._wide else max(BLOCK_ENTRIES // parameters, parameters) // T.shape[1]
-        self._gram = np.zeros((min(parameters, T.size),) * 2)
         for start in range(0, len(X), block):
             passed = bp.forward(net, X[start : start + block])
             J = _jacobian(net, passed)
-            J[:, list(frozen)] = 0
-            self._gram += J @ J.T if self._wide else J.T @ J
+            for place in frozen:
+                J[:, place] = self._gradient[place] = 0
+            gram = J @ J.T if self._wide else J.T @ J
+            self._gram: Array = self._gram + gram if start else gram
         if self._wide:
+            # (JᵀJ + μI)⁻¹Jᵀ = Jᵀ(JJᵀ + μI)⁻¹ deals with Jᵀe. Any more in the gradient is a charge on the weights.
             self._J, self._misses = J, (passed.outputs[-1] - T).ravel()
+            self._charge = self._gradient - self._misses.dot(J)
 
-    def step(self, gradient: Array, mu: float) -> Array:
+    def step(self, mu: float) -> Array:
         """d, or NaN if the matrix is singular to rounding."""
         damped = self._gram.copy()
-        damped.flat[:: len(damped) + 1] += mu
+        damped.ravel()[:: len(damped) + 1] += mu
         try:
             if not self._wide:
-                return np.linalg.solve(damped, -gradient)
-            # (JᵀJ + μI)⁻¹Jᵀ = Jᵀ(JJᵀ + μI)⁻¹ deals with Jᵀe. The rest of the gradient is a charge on the weights.
-            rest = (gradient - self._misses @ self._J) / mu
-            return np.linalg.solve(damped, self._J @ rest - self._misses) @ self._J - rest
+                return -np.linalg.solve(damped, self._gradient)
+            pull = self._charge / mu
+            return np.linalg.solve(damped, self._J.dot(pull) - self._misses).dot(self._J) - pull
         except np.linalg.LinAlgError:
-            return np.full(len(gradient), np.nan)
+            return np.nan * self._gradient
 
     def curvatures(self) -> Array:
         """The eigenvalues of JᵀJ, leaving out some that are zero."""

@@ -38,40 +38,41 @@ class LevenbergMarquardt(Method):
         require_between("mu_increase", self.mu_increase, 1.01)
 
     def step(self, now: Position) -> Array:
-        objective, trial = now.objective, now.weights.copy()
-        if not all(-objective.parameters <= place < objective.parameters for place in self.frozen):
-            raise ValueError(f"frozen is {self.frozen}, but there are {objective.parameters} weights and biases.")
-        self.mu = np.full((len(trial), 1), self.mu, dtype=float)
-        for run, weights in enumerate(now.weights):
-            system = GaussNewton(objective.network(weights), objective.X, objective.T, self.frozen)
-            self._move(now, run, system, trial)
-        self.stalled = self.mu > self.mu_max
+        trial, count = now.weights.copy(), now.objective.parameters
+        if len(self.frozen) and not -count <= min(self.frozen) <= max(self.frozen) < count:
+            raise ValueError(f"frozen is {self.frozen}, but there are {count} weights and biases.")
+        self.mu = np.zeros((len(trial), 1)) + self.mu
+        for run in range(len(trial)):
+            self._move(now, run, trial)
+        self.stalled = self.mu > self.mu_max if max(self.mu.flat) > self.mu_max else False
         return trial - now.weights
 
-    def _move(self, now: Position, run: int, system: GaussNewton, trial: Array) -> None:
-        self._search(now, run, system, trial, alpha=0, beta=1)
+    def _move(self, now: Position, run: int, trial: Array) -> None:
+        self._search(now, run, trial, decay=0, beta=1)
 
-    def _search(self, now: Position, run: int, system: GaussNewton, trial: Array, alpha: float, beta: float) -> float:
-        """Raises μ until a step lowers βΣe² + αΣw². Leaves the new weights in trial[run], and returns E there."""
-        weights, error, mu = now.weights[run], now.error[run, 0], self.mu[run]
-        gradient = now.gradient[run] + alpha / beta * weights
-        gradient[list(self.frozen)] = 0
-        while mu[0] <= self.mu_max:
-            moved = trial[run] = weights + system.step(gradient, (mu[0] + alpha) / beta)
-            new_error = now.error_at(trial, only=run)[run, 0]
-            if 2 * beta * (error - new_error) > alpha * (moved @ moved - weights @ weights):  # false of NaN
-                mu[0] = max(mu[0] * self.mu_decrease, SMALLEST_MU)
-                return new_error
-            mu[0] *= self.mu_increase
-        trial[run] = weights
-        return error
+    def _search(self, now: Position, run: int, trial: Array, decay: float, beta: float) -> tuple[GaussNewton, float]:
+        """Raises μ until a step lowers β(Σe² + decay Σw²). Leaves the weights in trial[run], and gives E there."""
+        objective, weights, error, mu = now.objective, now.weights[run], now.error.item(run), self.mu.item(run)
+        gradient = now.gradient[run] + decay * weights if decay else now.gradient[run]
+        system = GaussNewton(objective.network(weights), objective.X, objective.T, gradient, self.frozen)
+        while mu <= self.mu_max:
+            moved = trial[run] = weights + system.step(mu / beta + decay)
+            new_error = now.error_at(trial, only=run).item(run)
+            charge = decay and decay / 2 * (moved @ moved - weights @ weights)
+            if new_error + charge < error:  # false of NaN
+                self.mu[run] = max(mu * self.mu_decrease, SMALLEST_MU)
+                return system, new_error
+            mu *= self.mu_increase
+        self.mu[run], trial[run] = mu, weights
+        return system, error
 
 
 @dataclass
 class BayesianRegularisation(LevenbergMarquardt):
     """Levenberg–Marquardt on βΣe² + αΣw², with α and β estimated afresh from the data after each step.
 
-    `effective_parameters` (γ) is how many of the weights the data pin down. E itself may rise.
+    `effective_parameters` (γ) is how many of the weights the data pin down. E itself may rise. From small weights
+    and few samples it can put everything down to noise and end as a flat line: Nguyen–Widrow starts seldom do.
     """
 
     mu: Any = 0.005
@@ -83,11 +84,11 @@ class BayesianRegularisation(LevenbergMarquardt):
                 self._estimate(run, self._free(weights), now.error[run, 0], now.objective.T.size)
         return super().step(now)
 
-    def _move(self, now: Position, run: int, system: GaussNewton, trial: Array) -> None:
-        alpha, beta = self.alpha[run, 0], self.beta[run, 0]
-        error = self._search(now, run, system, trial, alpha, beta)
-        curvatures = beta * system.curvatures()
-        pinned = np.sum(curvatures / (curvatures + alpha))  # the same as P − α tr((βJᵀJ + αI)⁻¹)
+    def _move(self, now: Position, run: int, trial: Array) -> None:
+        decay = self.alpha[run, 0] / self.beta[run, 0]
+        system, error = self._search(now, run, trial, decay, self.beta[run, 0])
+        curvatures = system.curvatures()
+        pinned = np.sum(curvatures / (curvatures + decay))  # the same as P − α tr((βJᵀJ + αI)⁻¹)
         self._estimate(run, self._free(trial[run]), error, now.objective.T.size, pinned)
 
     def _free(self, weights: Array) -> Array:

@@ -41,7 +41,7 @@ def test_tall_wide_and_blockwise_systems_give_the_textbook_step(problem, mu):
     expected = np.linalg.solve(J.T @ J + mu * np.eye(J.shape[1]), -gradient)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gauss_newton, "BLOCK_ENTRIES", 1)
-        np.testing.assert_allclose(GaussNewton(net, X, T).step(gradient, mu), expected, rtol=1e-6, atol=1e-8)
+        np.testing.assert_allclose(GaussNewton(net, X, T, gradient).step(mu), expected, rtol=1e-6, atol=1e-8)
 
 
 @given(problems())
@@ -75,20 +75,20 @@ def test_200_starts_on_the_singular_traffic_problem():
 def test_an_exactly_singular_matrix_only_raises_mu():
     net = bp.Network([[[0.0, 0.0]]], [[0.0]], ["linear"])
     X, T = np.repeat([[1.0], [2], [3], [4]], 2, axis=1), np.array([[2.0], [4], [6], [8]])
-    assert np.isnan(GaussNewton(net, X, T).step(np.ones(3), 1e-20)).all()
+    assert np.isnan(GaussNewton(net, X, T, np.ones(3)).step(1e-20)).all()
     run = train(net, X, T, methods.LevenbergMarquardt(mu=1e-20), goal=1e-20)
     assert run.outcome == "goal" and run.trials > run.epochs
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_many_runs_are_the_same_as_each_alone(rule):
-    X = np.linspace(-1, 1, 15)
+    X = np.linspace(-1, 1, 60)
     nets = [bp.Network.random([1, 3, 1], ["tanh", "linear"], seed) for seed in range(6)]
-    together = train_many(nets, X, np.sin(3 * X), rule(), epochs=15, goal=0.01)
+    together = train_many(nets, X, np.sin(3 * X), rule(), epochs=15, goal=0.05)
     assert len({run.epochs for run in together}) > 1
     for net, run in zip(nets, together, strict=True):
         np.testing.assert_allclose(
-            run.errors, train(net, X, np.sin(3 * X), rule(), epochs=15, goal=0.01).errors, rtol=1e-6
+            run.errors, train(net, X, np.sin(3 * X), rule(), epochs=15, goal=0.05).errors, rtol=1e-6
         )
 
 
