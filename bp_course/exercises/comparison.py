@@ -119,12 +119,19 @@ class Compared(Exercise):
             return "is zero, and should not be"
         if self._same(-got, wanted):
             return "has the right size but the wrong sign"
-        if np.count_nonzero(wanted) > 1:
-            largest = np.abs(wanted).argmax()
-            factor = got[largest] / wanted[largest]
-            if self._same(got, factor * wanted):
-                return f"is {factor:.4g} times the right value: a constant factor"
+        if factor := self._factor(got, wanted):
+            return f"is {factor:.4g} times the right value: a constant factor"
+        if all(factors := [self._factor(mine.ravel(), right.ravel()) for mine, right in pairs]):
+            listed = ", ".join(f"{factor:.4g}" for factor in factors)
+            return f"is the right value times a factor that changes from test to test: {listed}"
         return self._mismatch(*next(pair for pair in pairs if not self._same(*pair)))
+
+    def _factor(self, got: Array, wanted: Array) -> float:
+        """What `wanted` was multiplied by, or 0 if no one number fits. A single entry is no evidence."""
+        if np.count_nonzero(wanted) < 2:
+            return 0
+        factor = float(got @ wanted / (wanted @ wanted))
+        return factor if self._same(got, factor * wanted) else 0
 
     def _mismatch(self, got: Array, wanted: Array) -> str:
         return "does not have the right value"

@@ -61,23 +61,23 @@ class Function(Compared):
     def _judge(self, given: Any) -> Verdict:
         if not callable(given):
             return not_yet(f"Give `check` the function itself, with no brackets after it: `{self.variable}`.")
-        if (unfinished := self._unfinished(given)) is not None:
-            return unfinished
         first = Call.make(given, self.arguments[0])
         if isinstance(first.problem, NotImplementedError):
             return not_attempted("Write the function and run the cell again.")
         # What the learner prints is shown for the first case only.
         with contextlib.redirect_stdout(io.StringIO()):
-            return self._judge_calls(given, [first, *(Call.make(given, case) for case in self.arguments[1:])])
+            verdict = self._judge_calls(given, [first, *(Call.make(given, case) for case in self.arguments[1:])])
+        return verdict if verdict.passed else self._allow_for_blanks(given, verdict)
 
-    def _unfinished(self, given: Callable[..., Any]) -> Verdict | None:
+    def _allow_for_blanks(self, given: Callable[..., Any], verdict: Verdict) -> Verdict:
+        """An untouched or unfinished function fails for a reason that is not worth reporting."""
         tree, starter = source_tree(given), source_tree(self.run(self.starter))
-        if tree is None or starter is None:
-            return None
+        if not isinstance(tree, ast.FunctionDef) or starter is None:
+            return verdict
         blank = next(blanks(tree), None)
-        if ast.dump(tree) == ast.dump(starter) or isinstance(blank, ast.Expr):
+        if ast.dump(tree) == ast.dump(starter) or (isinstance(blank, ast.Expr) and blank is tree.body[-1]):
             return not_attempted() if blank else not_attempted("Find the bug, mend it and run the cell again.")
-        return not_yet("There is still a blank to fill in:", f"    {ast.unparse(blank)}") if blank else None
+        return not_yet("There is still a blank to fill in:", f"    {ast.unparse(blank)}") if blank else verdict
 
     def _judge_calls(self, given: Callable[..., Any], calls: list[Call]) -> Verdict:
         results, changed = [self._read(call) for call in calls], self._changed_argument(calls)

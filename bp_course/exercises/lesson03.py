@@ -49,6 +49,7 @@ tanh_delta = Expression(
     task=r"""
         A hidden unit uses tanh, and its activation is $a$. It feeds two output units, through weights $u$ and $v$.
         Their δs are $\delta_u$ and $\delta_v$. Write the hidden unit's δ in terms of these five symbols.
+        Lesson 02 gave the slope of tanh.
     """,
     starter=TANH_SYMBOLS + "tanh_delta = ...",
     solution=TANH_SYMBOLS + "tanh_delta = (delta_u * u + delta_v * v) * (1 - a**2)",

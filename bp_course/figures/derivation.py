@@ -46,8 +46,7 @@ def why_a_sum() -> tuple[Figure, str]:
     figure, both = panels(2, size=(9.6, 3.4))
     for axes, backward in zip(both, (False, True), strict=True):
         diagram = Diagram(axes, [1, 3, 1], layer_gap=2.1)
-        links = [link for link in diagram.arrows if link[0] == 1 or not backward]
-        diagram.light([(0, 0)], links, backward)
+        diagram.light([(0, 0)], diagram.arrows, backward)
         diagram.label_unit((0, 0), "$a_j$", size=13)
         diagram.label_unit((2, 0), "$E$", size=13)
         for k in (1, 2, 3):
@@ -82,7 +81,7 @@ def _matrix(axes: Axes, left: float, name: str, sides: tuple[str, str], lit: tup
 
 @picture
 def matrix_products() -> tuple[Figure, str]:
-    figure, (back, gradient) = panels(2, size=(9.6, 2.7))
+    figure, (back, gradient) = panels(2, size=(9.6, 2.5), width_ratios=[13.5, 15.5])
     products = {
         back: [
             (r"$\delta^{(2)}$", ("samples", "outputs"), (1, None)),
