@@ -1,0 +1,74 @@
+"""Figures for lesson 08: the places where training sticks, and the ways out."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+import bp_helpers as bp
+from bp_helpers import Array
+
+from .still import panels, picture
+from .style import BLUE, FAINT, GREY, INK, RED, SKY
+
+
+@picture
+def error_of_one_weight(error: Callable[[Array], Array], marks: Mapping[str, float]) -> tuple[Figure, str]:
+    """E against w, with named weights marked on the curve."""
+    figure, axes = panels(size=(7.5, 3.2))
+    w = np.linspace(-0.5, 5, 1500)
+    axes.plot(w, error(w))
+    for name, weight in marks.items():
+        point = weight, float(error(np.array(weight)))
+        axes.plot(*point, "o", color=RED)
+        axes.annotate(name, point, xytext=(4, -15), textcoords="offset points")
+    axes.set(xlabel="weight w", ylabel="error E", ylim=(0.02, 0.13))
+    axes.grid()
+    return figure, f"The error against a single weight: a curve with two dips. Marked: {', '.join(marks)}."
+
+
+@picture
+def endless_valley(nets: Mapping[int, bp.Network], X: Array, T: Array, floor: float) -> tuple[Figure, str]:
+    """`nets` holds one run's network after each number of epochs."""
+    figure, (left, right) = panels(2, size=(9.6, 3.2), sharex=True)
+    left.loglog(list(nets), [bp.error(net, X, T) - floor for net in nets.values()], marker="o")
+    left.set(xlabel="epoch", ylabel=f"E − {floor:g}", title="The error never stops falling")
+    for layer, (name, marker) in enumerate([("hidden layer", "o"), ("output layer", "s")]):
+        right.plot(list(nets), [np.abs(net.weights[layer]).max() for net in nets.values()], marker=marker, label=name)
+    right.set(xlabel="epoch", ylabel="largest |w|", title="The weights never stop growing", ylim=(0, None))
+    right.legend()
+    left.grid()
+    right.grid()
+    return figure, f"The error's distance from {floor:g}, and the largest weight of each layer, against the epoch."
+
+
+@picture
+def on_the_sigmoid(nets: Mapping[str, bp.Network], X: Array) -> tuple[Figure, str]:
+    """Each unit's net input for each sample, as a point on the curve. The networks have one hidden layer."""
+    figure, row = panels(len(nets), size=(9.6, 3), sharey=True, squeeze=False)
+    net_inputs = {title: bp.forward(net, X).net_inputs for title, net in nets.items()}
+    edge = 2 + max(8, *(np.abs(z).max() for layers in net_inputs.values() for z in layers))
+    grid = np.linspace(-edge, edge, 800)
+    for axes, (title, (hidden, output)) in zip(row[0], net_inputs.items(), strict=True):
+        axes.axvspan(-edge, -5, color=FAINT, label="saturated: |z| > 5")
+        axes.axvspan(5, edge, color=FAINT)
+        axes.plot(grid, bp.sigmoid(grid), "-", color=GREY, linewidth=1)
+        axes.plot(hidden.ravel(), bp.sigmoid(hidden.ravel()), "o", color=BLUE, label="hidden units")
+        axes.plot(output.ravel(), bp.sigmoid(output.ravel()), "s", color=RED, mfc="none", ms=9, label="output unit")
+        axes.set(title=title, xlabel="net input z", xlim=(-edge, edge))
+    row[0, 0].set_ylabel("activation σ(z)")
+    row[0, 0].legend(loc="upper left")
+    return figure, f"Where the units sit on the sigmoid, for: {'; '.join(nets)}."
+
+
+@picture
+def scoreboard(scores: Mapping[str, Sequence[int]], titles: Sequence[str], starts: int) -> tuple[Figure, str]:
+    """A panel for each title, and in it a bar for each remedy. The first remedy is the one to beat."""
+    figure, row = panels(len(titles), size=(9.6, 1 + 0.3 * len(scores)), sharey=True, squeeze=False)
+    for axes, title, counts in zip(row[0], titles, np.transpose(list(scores.values())), strict=True):
+        bars = axes.barh(list(scores), counts, color=[GREY] + [SKY] * (len(counts) - 1))
+        axes.bar_label(bars, padding=2, bbox={"color": "white", "pad": 0}, fontsize=9.5)
+        axes.axvline(counts[0], color=INK, linestyle="--", linewidth=1, zorder=2)
+        axes.set(title=title, xlabel=f"starts solved, of {starts}", xlim=(0, 1.16 * starts))
+    row[0, 0].invert_yaxis()
+    return figure, f"Bar charts of the starts that each remedy solves, for: {'; '.join(titles)}."
