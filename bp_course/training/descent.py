@@ -14,7 +14,7 @@ from bp_helpers import Array
 from . import loop
 from .objective import Objective
 from .packing import padded
-from .stopping import BLOW_UP, RUNNING, STALLED, judge
+from .stopping import BLOW_UP, RUNNING, STALLED, gradient_lengths, judge
 
 # What one call of the loop may do: about 20 ms of work, after which Python can show progress or be interrupted,
 # and as many numbers for each epoch as stay in the processor's cache.
@@ -113,10 +113,9 @@ class Descent:
             final, gradient = objective.evaluate(self.weights, with_gradient=plan.min_gradient > 0)
             results = np.concatenate([seen[:, 1:], final[:, None]], axis=1)
             if plan.min_gradient > 0:
-                # The rule, solved for the gradient, saves computing it again.
-                steps = np.diff(snapshots, axis=0, prepend=before[None])
-                lengths = _length(method.momentum * steps[:-1] - steps[1:]) / rates[:runs]
-                results = np.concatenate([results, np.vstack([lengths, _length(gradient)])[None]])
+                lengths = np.tile(_length(gradient), (epochs, 1))
+                gradient_lengths(before, snapshots, rates, momenta, lengths)
+                results = np.concatenate([results, lengths[None]])
             return results, snapshots
         results = objective.evaluate(snapshots.reshape(-1, parameters), with_gradient=False)[0]
         return results.reshape(2, epochs, runs), snapshots

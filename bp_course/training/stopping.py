@@ -1,5 +1,6 @@
 """Why a run stops."""
 
+import math
 from typing import Any, Literal, get_args
 
 from bp_helpers import Array
@@ -36,3 +37,17 @@ def judge(
                 verdicts[run], counted[run], stopped = FLAT, epoch + 1, True
                 break
     return stopped
+
+
+@compiled
+def gradient_lengths(before: Array, snapshots: Array, rates: Array, momenta: Array, lengths: Array) -> None:
+    """‖∂E/∂w‖ after each epoch but the last. Solving Δw = −η g + α Δw for g is cheaper than computing g again."""
+    for epoch in range(len(snapshots) - 1):
+        previous = snapshots[epoch - 1] if epoch else before
+        for run in range(len(before)):
+            squares = 0.0
+            for parameter in range(before.shape[1]):
+                w = snapshots[epoch, run, parameter]
+                last_step, step = w - previous[run, parameter], snapshots[epoch + 1, run, parameter] - w
+                squares += (momenta[run] * last_step - step) ** 2
+            lengths[epoch, run] = math.sqrt(squares) / rates[run]
