@@ -100,19 +100,28 @@ class Results:
     def __getitem__(self, name: str) -> Score:
         return self.scores[name]
 
-    def in_words(self, epochs: float) -> str:
-        return f"{epochs:.0f}" if np.isfinite(epochs) else f">{self.most_epochs}"
+    @property
+    def columns(self) -> dict[str, dict[str, str]]:
+        """The table as text, by heading and then by entrant. Trials are left out if no entrant made any."""
+        cells: dict[str, Callable[[Score], str]] = {
+            "solved": lambda score: f"{score.solved} of {len(score.runs)}",
+            "median": lambda score: self._in_words(score.median),
+            "middle half": lambda score: " to ".join(dict.fromkeys(map(self._in_words, score.quartiles[::2]))),
+        }
+        if any(score.trials for score in self.scores.values()):
+            cells["trials/epoch"] = lambda score: f"{score.trials:.2g}"
+        return {head: {name: cell(score) for name, score in self.scores.items()} for head, cell in cells.items()}
 
     def __repr__(self) -> str:
-        rows = [(f"{self.problem.name}, in epochs", "solved", "median", "middle half", "trials an epoch")]
-        for name, score in self.scores.items():
-            low, median, high = map(self.in_words, score.quartiles)
-            spread = low if np.isinf(score.quartiles[0]) else f"{low} to {high}"
-            rows.append((str(name), f"{score.solved} of {len(score.runs)}", median, spread, f"{score.trials:.1f}"))
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join(
-            "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows
-        )
+        names = [f"{self.problem.name}, in epochs", *map(str, self.scores)]
+        lines = [name.ljust(max(map(len, names))) for name in names]
+        for heading, cells in self.columns.items():
+            column = [heading, *cells.values()]
+            lines = [line + cell.rjust(3 + max(map(len, column))) for line, cell in zip(lines, column, strict=True)]
+        return "\n".join(lines)
+
+    def _in_words(self, epochs: float) -> str:
+        return f"{epochs:.0f}" if np.isfinite(epochs) else f">{self.most_epochs}"
 
 
 def run(
@@ -161,13 +170,17 @@ def tune(
     return entrants[best]
 
 
-def classic_rules(problem: Problem) -> dict[str, Method]:
-    """The entrants of lesson 07. The first three are tuned for this problem, and the rest have their defaults."""
-    rules = {
-        "plain, tuned": tune(problem),
-        "momentum, tuned": tune(problem, lambda rate: methods.Momentum(rate, 0.9)),
-        "flat-spot fix, tuned": tune(problem, lambda rate: methods.FlatSpot(plain(rate))),
-        "Eaton–Olivier": methods.EatonOlivier(),
+RULES_WITH_A_RATE: dict[str, Callable[[float], Method]] = {
+    "plain": plain,
+    "momentum": lambda rate: methods.Momentum(rate, momentum=0.9),
+    "flat-spot fix": lambda rate: methods.FlatSpot(plain(rate)),
+}
+
+
+def default_rules(problem: Problem) -> dict[str, Method]:
+    """The rules of lesson 07 that run at their defaults. Eaton–Olivier sits out where there are no classes."""
+    for_classes = {"Eaton–Olivier": methods.EatonOlivier()} if methods.EatonOlivier.suits(problem.T) else {}
+    return for_classes | {
         "Darken–Moody": methods.DarkenMoody(),
         "per-pattern rate": methods.PerPatternRate(),
         "adaptive rate": methods.AdaptiveRate(),
@@ -178,6 +191,19 @@ def classic_rules(problem: Problem) -> dict[str, Method]:
         "Rprop": methods.Rprop(),
         "Adam": methods.Adam(),
     }
-    if not methods.EatonOlivier.suits(problem.T):
-        del rules["Eaton–Olivier"]
-    return rules
+
+
+def classic_rules(problem: Problem) -> dict[str, Method]:
+    """Every entrant of lesson 07: three tuned for this problem, then the rest."""
+    tuned = {f"{name}, tuned": tune(problem, rule) for name, rule in RULES_WITH_A_RATE.items()}
+    return tuned | default_rules(problem)
+
+
+def run_classics(seeds: int = 50) -> dict[str, Results]:
+    """The contest of lesson 07: `classic_rules` on each of `PROBLEMS`."""
+    results = {}
+    with progress_bar(len(PROBLEMS), "Problems tuned and run") as advance:
+        for name, problem in PROBLEMS.items():
+            results[name] = run(problem, classic_rules(problem), seeds)
+            advance()
+    return results

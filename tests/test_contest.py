@@ -30,8 +30,8 @@ def test_every_entrant_has_the_same_starts(results):
 
 def test_the_table_shows_failures_and_trials(results):
     _, _, frozen, adaptive = (line.split() for line in repr(results).splitlines())
-    assert frozen == ["frozen", "0", "of", "9", ">300", ">300", "0.0"]
-    assert adaptive[-1] == "1.0"
+    assert frozen == ["frozen", "0", "of", "9", ">300", ">300", "0"]
+    assert adaptive[-1] == "1"
 
 
 def test_diverging_at_once_is_not_fast():
@@ -56,12 +56,14 @@ def test_tuning_passes_over_rates_that_crawl_or_fail_and_uses_other_starts():
         contest.tune(contest.ENCODER, epochs=2)
 
 
-@pytest.mark.parametrize("name", contest.PROBLEMS)
-def test_every_classic_rule_runs_on_every_problem(name):
-    problem = contest.PROBLEMS[name]
-    scores = contest.run(problem, contest.classic_rules(problem), seeds=5, epochs=1000).scores
-    assert ("Eaton–Olivier" in scores) == (name != "traffic")
-    assert scores["plain, tuned"].solved >= 4
+def test_the_contest_shows_what_lesson_07_says_of_it():
+    xor, encoder, traffic = contest.run_classics().values()
+    assert encoder["Rprop"].median < encoder["plain, tuned"].median / 3.5 < encoder["momentum, tuned"].median / 3.5
+    assert encoder["Eaton–Olivier"].solved == 0
+    assert 20 <= xor["Rprop"].solved <= 30 < 44 <= xor["plain, tuned"].solved
+    fastest = sorted(traffic.scores, key=lambda name: traffic[name].median)
+    assert fastest[:3] == ["momentum, tuned", "Silva–Almeida", "Rprop"]
+    assert "Eaton–Olivier" not in fastest
 
 
 @pytest.mark.parametrize(

@@ -52,20 +52,17 @@ def _draw_row(axes: Axes, row: int, epochs: np.ndarray, quartiles: list[float], 
 
 
 def _write_columns(axes: Axes, results: "Results", names: list[str]) -> None:
-    columns = {
-        "median": [results.in_words(results[name].median) for name in names],
-        "solved": [f"{results[name].solved} of {len(results[name].runs)}" for name in names],
-    }
+    columns = {heading: cells for heading, cells in results.columns.items() if heading != "middle half"}
     for column, (heading, cells) in enumerate(columns.items(), 1):
-        for row, text in enumerate([heading, *cells], -1):
+        for row, text in enumerate([heading.replace("/", "/\n"), *(cells[name] for name in names)], -1):
             axes.annotate(
                 text,
                 (1, row),
-                (58 * column, 0),
+                (56 * column, -4),
                 xycoords=axes.get_yaxis_transform(),
                 textcoords="offset points",
                 ha="right",
-                va="center",
+                va="baseline",
                 weight="bold" if row < 0 else "normal",
                 annotation_clip=False,
             )

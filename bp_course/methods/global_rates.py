@@ -48,7 +48,7 @@ class AdaptiveRate(Method):
 
 @dataclass
 class ChanFallside(Method):
-    """η ← η (1 + ½ cos θ), where θ is the angle between −g and the last step. Then Δw = η (−g + λ‖g‖ Δw/‖Δw‖).
+    """η ← η (1 + ½ cos φ), where φ is the angle between −g and the last step. Then Δw = η (−g + λ‖g‖ Δw/‖Δw‖).
 
     λ is `momentum`. While the step would raise E, both it and η are halved.
     """
