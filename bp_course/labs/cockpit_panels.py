@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.ticker import LogLocator
 
 import bp_helpers as bp
 from bp_helpers import Array
@@ -116,6 +117,7 @@ class ErrorPanel:
         self.axes = axes
         axes.set(ylabel="error E", yscale="log")
         axes.set_xlabel("epoch", loc="right", labelpad=1)
+        axes.yaxis.set_major_locator(LogLocator(numticks=5))
         axes.minorticks_off()
         axes.grid()
         line: dict[str, Any] = {"animated": True, "linestyle": "-"}

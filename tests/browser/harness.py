@@ -17,7 +17,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 NO_BROWSER = "No Chromium found. Install it, or set BP_BROWSER to the path of Chromium, Chrome or Edge."
-PATIENCE = 120  # seconds; the first cell may have to compile the training loop
+PATIENCE = 60  # seconds; the first cell may have to compile the training loop
 SCREEN = {"width": 1366, "height": 768}
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
@@ -113,7 +113,7 @@ class Notebook:
 
     def lab(self, index):
         """The lab in that cell's output."""
-        return LabOnPage(self.page, self.cell(index).locator(".jp-OutputArea"))
+        return LabOnPage(self.page, self.cell(index).locator(".jp-Cell-outputArea"))
 
     def run(self, index):
         self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")
@@ -174,6 +174,11 @@ class LabOnPage:
         """Presses the mouse on a slider's handle."""
         slider.locator(".noUi-handle").hover()
         self.page.mouse.down()
+
+    def position(self, slider):
+        """Where the handle is, from 0 to 1."""
+        handle, track = (slider.locator(part).bounding_box() for part in (".noUi-handle", ".noUi-base"))
+        return (handle["x"] + handle["width"] / 2 - track["x"]) / track["width"]
 
     def pull(self, slider, fraction, steps=5):
         """Moves the mouse to that fraction of the slider's length, and does not let go."""

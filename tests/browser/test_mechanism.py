@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from playwright.sync_api import expect
-
 from browser.harness import SCREEN
+from playwright.sync_api import expect
 
 SET_UP = """
 from bp_course import labs

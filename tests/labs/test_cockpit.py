@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lab_driver import each_end, play
 
 import bp_helpers as bp
 from bp_course import datasets, labs, methods, train
-from lab_driver import each_end, play
 
 SIGMOIDS = ["sigmoid", "sigmoid"]
 

@@ -1,0 +1,59 @@
+"""Each lesson's kernel, with its labs open: the most memory that it takes, and its growth over 2,000 frames."""
+
+import ast
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+LIMIT, GROWTH_LIMIT = 450, 5  # MB: what Binder guarantees, and what the allocator's own noise can account for
+WARM_UP, FRAMES = 200, 2000
+
+MEASURE = f"""
+import gc, resource, sys
+import psutil
+from bp_course.labs.controls import Slider, ends
+from bp_course.labs.lab import Lab
+
+def open_labs():
+    return [thing for thing in gc.get_objects() if Lab in type(thing).__mro__]
+
+def megabytes_after(frames):
+    # The lesson's labs share the frames. One that can play does so; any other has a slider moved from end to end.
+    for lab in (shown := open_labs()):
+        name, slider = next(item for item in lab.controls.items() if isinstance(item[1], Slider))
+        for frame in range(frames // len(shown)):
+            if "Play" in lab.buttons:
+                lab.refresh(lab.advance if frame % 500 else lab.restart)
+            else:
+                lab.move(**{{name: ends(slider)[frame % 2]}})
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e6
+
+before, after = megabytes_after({WARM_UP}), megabytes_after({FRAMES})
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+len(open_labs()), peak, after - before
+"""
+
+
+def measure(path: Path) -> tuple[int, float, float]:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(MEASURE))
+    NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": NOTEBOOKS}}).execute()
+    return ast.literal_eval(notebook.cells[-1].outputs[-1].data["text/plain"])
+
+
+def main() -> None:
+    """`python benchmarks/memory.py 05 06` measures only those lessons."""
+    print(f"Targets: a peak under {LIMIT} MB, and growth under {GROWTH_LIMIT} MB in {FRAMES:,} frames.")
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        if path.name.startswith(tuple(sys.argv[1:]) or ""):
+            labs, peak, growth = measure(path)
+            verdict = "met" if peak < LIMIT and growth < GROWTH_LIMIT else "MISSED"
+            print(f"{path.stem:<34} labs {labs}, peak {peak:4.0f} MB, growth {growth:+5.1f} MB ({verdict})", flush=True)
+
+
+if __name__ == "__main__":
+    main()
