@@ -1,0 +1,8 @@
+"""Homework: printable sheets, and assignments for nbgrader. docs/homework.md shows how to use them."""
+
+from .assignment import write_assignment
+from .class_list import read_class_list
+from .problem import Problem, problem_for
+from .sheets import write_sheets
+
+__all__ = ["Problem", "problem_for", "read_class_list", "write_assignment", "write_sheets"]
