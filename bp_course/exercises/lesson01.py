@@ -146,7 +146,10 @@ EXERCISES = [
         """,
         starter="""
             def learn_from_one(w, b, x, t, learning_rate):
-                ...  # y, then delta, then return new_w, new_b
+                # Work out y and delta first.
+                new_w = ...
+                new_b = ...
+                return new_w, new_b
         """,
         solution="""
             def learn_from_one(w, b, x, t, learning_rate):

@@ -115,7 +115,7 @@ EXERCISES = [
         title="find the bug",
         task="""
             This function should return the sigmoid of each net input in the array `z`, and the sigmoid's slope there.
-            It runs, and its numbers look plausible, but it has the commonest bug in hand-written backpropagation.
+            It runs, and its numbers look plausible, but it has a bug that is common in hand-written programs.
             Mend it.
         """,
         starter="""

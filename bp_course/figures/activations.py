@@ -1,6 +1,6 @@
 """Figures for lesson 02: activations, and the curves that they build."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -46,17 +46,17 @@ def activation_gallery(names: Sequence[str]) -> tuple[Figure, str]:
 
 
 @picture
-def fits(networks: Mapping[str, bp.Network], X: bp.Array, T: bp.Array) -> tuple[Figure, str]:
-    """One panel for each network of one input and one output: its curve, over the targets."""
-    figure, axes = panels(len(networks), size=(min(3 + 3.3 * len(networks), 9.6), 3), sharey=True, squeeze=False)
+def fits(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Array, T: bp.Array) -> tuple[Figure, str]:
+    """One panel for each function from one input to one output: its curve, over the targets."""
+    figure, axes = panels(len(models), size=(min(3 + 3.3 * len(models), 9.6), 3), sharey=True, squeeze=False)
     x = np.linspace(X.min(), X.max(), 600)
-    for panel, (title, net) in zip(axes[0], networks.items(), strict=True):
+    for panel, (title, model) in zip(axes[0], models.items(), strict=True):
         draw_targets(panel, X, T)
-        panel.plot(x, net.predict(x), "-", color=BLUE, label="output y")
+        panel.plot(x, model(x), "-", color=BLUE, label="output y")
         panel.set(title=title, xlabel="input x")
     axes[0, 0].set_ylabel("output y")
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside right center")
-    return figure, f"A network's output curve over the target points, for: {'; '.join(networks)}."
+    return figure, f"A network's output curve over the target points, for: {'; '.join(models)}."
 
 
 def contributions(net: bp.Network, x: bp.Array) -> bp.Array:

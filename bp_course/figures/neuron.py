@@ -91,7 +91,7 @@ def slopes_of_error(error_at: Callable[[float], float], places: Sequence[float])
         step = {"arrowstyle": "-|>", "color": INK}
         axes.annotate("", (w - 1.3 * np.sign(slope), height), (w, height), arrowprops=step)
         side = "right" if slope > 0 else "left"
-        offset = (-8 * np.sign(slope), 8)
-        axes.annotate(f"slope {slope:+.2f}", (w, height), offset, textcoords="offset points", ha=side, color=RED)
+        label, offset = f"slope {slope:+.2f}".replace("-", "−"), (-8 * np.sign(slope), 8)
+        axes.annotate(label, (w, height), offset, textcoords="offset points", ha=side, color=RED)
     axes.set(xlabel="weight $w_1$", ylabel="error E")
     return figure, "The error against one weight, with tangents. The way downhill is against the sign of the slope."

@@ -1,5 +1,6 @@
 """Lab 1: one unit, moved by hand or by the delta rule."""
 
+import ipywidgets
 import numpy as np
 
 import bp_helpers as bp
@@ -26,6 +27,15 @@ ADVICE = {
 NO_LINE = "Stalled: no straight line separates XOR, so no setting will help. It needs a hidden layer."
 
 
+def _weight_slider(label: str, value: float) -> ipywidgets.SelectionSlider:
+    # The browser sends a FloatSlider's value back, late and rounded, and in mid-run that looks like a move by hand.
+    tenths = range(-10 * LARGEST_WEIGHT, 10 * LARGEST_WEIGHT + 1)
+    slider = ipywidgets.SelectionSlider(options=[(str(n / 10), n / 10) for n in tenths], description=label)
+    controls.check(slider, value)
+    controls.put(slider, value)
+    return slider
+
+
 class Neuron(AnimatedLab):
     """While the delta rule runs, the sliders follow it. Reset goes back to the weights last set by hand."""
 
@@ -38,13 +48,10 @@ class Neuron(AnimatedLab):
         self._start = {"w1": w1, "w2": w2, "b": b}
         self._on_sliders = dict(self._start)
         self._weights = np.array([w1, w2, b])
-        sliders = {
-            name: controls.slider(label, self._start[name], -LARGEST_WEIGHT, LARGEST_WEIGHT, step=0.1)
-            for name, label in WEIGHTS.items()
-        }
+        sliders = {name: _weight_slider(label, self._start[name]) for name, label in WEIGHTS.items()}
         rate = controls.log_slider("learning rate η", learning_rate, 0.05, 50)
         super().__init__(
-            {"gate": controls.choice("gate", gate, list(datasets.GATES)), **sliders, "learning_rate": rate}
+            {"gate": controls.choice("gate", gate, list(datasets.GATES)), "learning_rate": rate, **sliders}
         )
 
     def build(self) -> None:
@@ -113,7 +120,6 @@ class Neuron(AnimatedLab):
         self.errors.append(bp.error(self.network, self.X, self.T))
 
     def _move_sliders(self) -> None:
-        # A value between a slider's steps would come back from the browser rounded, and look like a move by hand.
         shown = self._weights.round(1).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
         self._on_sliders = dict(zip(WEIGHTS, shown.tolist(), strict=True))
         self.move(**self._on_sliders)
