@@ -78,6 +78,10 @@ def blanks(tree: ast.AST) -> Iterator[ast.stmt]:
             yield statement
 
 
+def is_all_blanks(value: Any) -> bool:
+    return value is ... or (isinstance(value, tuple) and all(part is ... for part in value))
+
+
 def _holds_blank(node: ast.AST) -> bool:
     if isinstance(node, ast.Constant):
         return node.value is ...

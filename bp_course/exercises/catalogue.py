@@ -53,4 +53,4 @@ def hint(name: str) -> Note:
 
 def answer(name: str) -> Note:
     """The worked answer."""
-    return Note("One right answer:\n\n" + textwrap.indent(_find(name).solution, "    "))
+    return Note("One right answer:\n\n" + textwrap.indent(_find(name).worked_answer, "    "))

@@ -62,6 +62,10 @@ class Exercise(ABC):
     def code_cell(self) -> str:
         return f'{self.starter}\n\ncheck("{self.name}", {self.variable})'
 
+    @property
+    def worked_answer(self) -> str:
+        return self.solution
+
     def run(self, source: str) -> Any:
         """The value that `source` gives to the exercise's variable."""
         filename, namespace = f"<{self.name} {hash(source)}>", dict[str, Any]()

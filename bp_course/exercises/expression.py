@@ -28,6 +28,10 @@ class Expression(Numbers):
 
     imports: ClassVar[str] = "import numpy as np\nimport sympy as sp\n\nimport bp_helpers as bp"
 
+    @property
+    def worked_answer(self) -> str:
+        return self.solution
+
     def _evaluate(self, name: str, part: Any) -> Array:
         import sympy as sp
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from bp_helpers import Array
 
-from .calls import Call, blanks, source_tree
+from .calls import Call, blanks, is_all_blanks, source_tree
 from .comparison import Compared, Quantities, Results, Unreadable, as_numbers, named
 from .notes import Verdict, not_attempted, not_yet
 
@@ -62,8 +62,8 @@ class Function(Compared):
         if not callable(given):
             return not_yet(f"Give `check` the function itself, with no brackets after it: `{self.variable}`.")
         first = Call.make(given, self.arguments[0])
-        if isinstance(first.problem, NotImplementedError):
-            return not_attempted("Write the function and run the cell again.")
+        if isinstance(first.problem, NotImplementedError) or is_all_blanks(first.value):
+            return not_attempted()
         # What the learner prints is shown for the first case only.
         with contextlib.redirect_stdout(io.StringIO()):
             verdict = self._judge_calls(given, [first, *(Call.make(given, case) for case in self.arguments[1:])])
@@ -85,9 +85,9 @@ class Function(Compared):
             for call in calls:
                 self._quantities(call)
         except Unreadable as problem:
-            return not_yet(str(problem), self._diagnose(given, results), changed)
+            return not_yet(self._diagnose(given, results), str(problem), changed)
         if wrong := self._first_wrong(results):
-            return not_yet(self._report(results, wrong), self._diagnose(given, results), changed)
+            return not_yet(self._diagnose(given, results), self._report(results, wrong), changed)
         return not_yet(changed) if changed else self._correct(f"It passes all {len(calls)} test cases.")
 
     def _changed_argument(self, calls: list[Call]) -> str:
@@ -96,7 +96,7 @@ class Function(Compared):
                 if (name := self._parameters[place]) not in self.may_change:
                     return _paragraphs(
                         f"Your function changed its argument `{name}` in place, so the caller's own copy changed too. "
-                        f"Make a new array instead: `{name} = {name} - x` does, while `{name} -= x` does not.",
+                        "Operators such as `-=` overwrite an array. Give the result a new name, or use `.copy()`.",
                         Call.make(call.function, arguments, locked=place).line,
                     )
         return ""
@@ -106,7 +106,7 @@ class Function(Compared):
         worst = tuple(int(i) for i in np.unravel_index(gaps.argmax(), wanted.shape))
         entry = f"entry {list(worst)}" if worst else "it"
         mine, right = got.reshape(wanted.shape)[worst], wanted[worst]
-        return f"has the right shape but not the right values: in one test {entry} is {mine:.6g}, not {right:.6g}"
+        return f"has the right shape but not the right values: in one test, {entry} is {mine:.6g}, not {right:.6g}"
 
 
 def _paragraphs(*parts: str) -> str:

@@ -16,8 +16,8 @@ chain_by_hand = Numbers(
     starter='chain_by_hand = {"delta2": ..., "delta1": ..., "dw2": ..., "dw1": ..., "db1": ...}',
     solution="""
         x, a, y, t, w2 = 3, 0.8, 0.4, 1, -2
-        delta2 = (y - t) * y * (1 - y)  # -0.144
-        delta1 = delta2 * w2 * a * (1 - a)  # 0.0461
+        delta2 = (y - t) * y * (1 - y)
+        delta1 = delta2 * w2 * a * (1 - a)
         chain_by_hand = {"delta2": delta2, "delta1": delta1, "dw2": delta2 * a, "dw1": delta1 * x, "db1": delta1}
     """,
     mistakes=[

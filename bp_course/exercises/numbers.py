@@ -1,6 +1,7 @@
 """Exercises that are worked by hand."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,12 @@ class Numbers(Compared):
     """The answer is a number, a list of numbers, or a dict of those. It may be filled in a part at a time."""
 
     tolerance: float = 0.01  # enough for three significant figures at every step
+
+    @property
+    def worked_answer(self) -> str:
+        show = partial(np.array2string, separator=", ", formatter={"all": "{:.4g}".format})
+        values = [f"{name} = {' '.join(show(value).split())}" for name, value in self.expected[0].items()]
+        return f"{self.solution}\n# That gives {', '.join(values)}."
 
     def results(self, given: Any) -> Results:
         return [{name: self._evaluate(name, part) for name, part in self._parts(given).items() if not _is_blank(part)}]
@@ -35,7 +42,7 @@ class Numbers(Compared):
         if not filled:
             return not_attempted()
         if wrong := self._first_wrong(results):
-            return not_yet(self._report(results, wrong), self._diagnose(given, results))
+            return not_yet(self._diagnose(given, results), self._report(results, wrong))
         if blank := [name for name in self.expected[0] if name not in filled]:
             return not_yet(f"What you have filled in is right. `{blank[0]}` is next.")
         return self._correct()

@@ -81,7 +81,7 @@ def _matrix(axes: Axes, left: float, name: str, sides: tuple[str, str], lit: tup
 
 @picture
 def matrix_products() -> tuple[Figure, str]:
-    figure, (back, gradient) = panels(2, size=(9.6, 2.5), width_ratios=[13.5, 15.5])
+    figure, (back, gradient) = panels(2, size=(9.6, 2.5), width_ratios=[13.5, 15.5], gridspec_kw={"wspace": 0.12})
     products = {
         back: [
             (r"$\delta^{(2)}$", ("samples", "outputs"), (1, None)),

@@ -10,7 +10,8 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bp_course.exercises import Mistake, Verdict, answer, catalogue, check, hint
+import bp_helpers as bp
+from bp_course.exercises import Function, Mistake, Verdict, answer, catalogue, check, hint
 
 CHAIN = {"delta2": -0.144, "delta1": 0.04608, "dw2": -0.1152, "dw1": 0.13824, "db1": 0.04608}
 a, u, v, delta_u, delta_v = sp.symbols("a u v delta_u delta_v", positive=True)
@@ -24,6 +25,17 @@ def test_hints_come_one_at_a_time_and_the_answer_only_on_request(monkeypatch):
     assert "Hint 2 of 2" in second and 'answer("output_deltas")' in second
     assert third == second and "def " not in third
     assert "def output_deltas" in answer("output_deltas").message
+
+
+def test_the_answer_to_a_sum_shows_the_numbers():
+    assert "delta2 = -0.144, delta1 = 0.04608" in answer("chain_by_hand").message
+
+
+def test_a_function_with_no_source_is_still_judged():
+    namespace = {}
+    exec("def blank(delta2, W2, A): return ...\ndef broken(delta2, W2, A): return 1 / 0", namespace)
+    assert "not attempted" in check("hidden_deltas", namespace["blank"]).message
+    assert "ZeroDivisionError" in check("hidden_deltas", namespace["broken"]).message
 
 
 def test_a_wrong_name_is_refused_with_the_nearest():
@@ -104,6 +116,27 @@ def test_a_function_that_spoils_its_arguments_does_not_spoil_the_next_check():
 
     assert not check("hidden_deltas", spoiler).passed
     assert check("hidden_deltas", lambda delta2, W2, A: delta2 @ W2 * (A - A**2)).passed
+
+
+def test_a_change_inside_a_network_is_noticed():
+    largest = Function(
+        name="largest",
+        title="",
+        task="",
+        starter="def largest(net): ...",
+        solution="def largest(net): return net.weights[0].max()",
+        cases=lambda rng: [(bp.Network.random([3, 1], ["linear"]),)],
+        returns=["weight"],
+        hints=[],
+    )
+
+    def by_sorting(net):
+        net.weights[0].sort()
+        return net.weights[0][0, -1]
+
+    message = largest.check(by_sorting).message
+    assert "changed its argument `net`" in message
+    assert "net.weights[0].sort()" in message
 
 
 def test_a_mistake_that_no_longer_fits_its_solution_is_refused():
