@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import font_manager, get_data_path
+
+from bp_course import forecast
+from bp_course.figures import fonts
+
+# Matplotlib warns of each character that it has to draw as a box.
+pytestmark = pytest.mark.filterwarnings("error")
+
+TABLE = pd.DataFrame(
+    {
+        "日期": pd.date_range("2024-01-01", periods=10),
+        "地区": ["南", "$x^$"] * 5,
+        "人口": np.arange(10.0) ** 2,
+        "客运量": np.arange(10) * 3 + 1,
+        "$a^$": np.arange(10) % 3,
+    }
+)
+
+
+@pytest.fixture
+def no_chinese_font(monkeypatch):
+    own = [font for font in font_manager.fontManager.ttflist if font.fname.startswith(get_data_path())]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
+    fonts._families_for.cache_clear()
+    yield
+    fonts._families_for.cache_clear()
+
+
+@pytest.mark.parametrize("series", [False, True])
+@pytest.mark.parametrize("inputs", ["日期", "地区", "人口"])
+def test_with_no_chinese_font_there_are_no_boxes(no_chinese_font, inputs, series):
+    figure = forecast(TABLE, inputs, ["客运量", "$a^$"], TABLE.tail(2)[[inputs]], series=series).plot().figure
+    assert [axes.get_ylabel() for axes in figure.axes[1::2]] == ["target 1", "$a^$"]
+    assert figure.axes[1].get_xlabel() in ("time", "input 1")
+
+
+def test_an_installed_chinese_font_is_used():
+    if not any("CJK" in font.name or "Hei" in font.name for font in font_manager.fontManager.ttflist):
+        pytest.skip("No Chinese font is installed.")
+    right = forecast(TABLE, "地区", "客运量", series=False).plot().figure.axes[1]
+    assert (right.get_xlabel(), right.get_ylabel()) == ("地区", "客运量")
+    assert [label.get_text() for label in right.get_xticklabels()] == ["南", "$x^$"]
+
+
+def test_the_figure_shows_the_result():
+    table = pd.DataFrame({"x": np.arange(10.0), "y": np.arange(10.0) ** 2})
+    result = forecast(table, "x", "y", [4.5, 12], series=True)
+    left, right = result.plot().figure.axes
+    np.testing.assert_array_equal(left.lines[1].get_ydata(), result.backtests[0].predicted["forecast"])
+    points, _, (bars,) = right.containers[0]
+    np.testing.assert_array_equal(points.get_xydata(), result.summary[["x", "y"]])
+    np.testing.assert_allclose(np.array(bars.get_segments())[:, :, 1], result.summary[["y low", "y high"]])
