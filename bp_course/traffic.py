@@ -100,6 +100,8 @@ def fit_many(
     """
     data = scale(X, T, target_range)
     noise = octave_start()[1][: len(data.T)] if noise is None else np.asarray(noise)
+    if noise.shape != data.T.shape:
+        raise ValueError(f"T has shape {data.T.shape} and the noise {noise.shape}. Pass noise= with the shape of T.")
     runs = train_many(
         [bp.Network(net.weights, net.biases, ["sigmoid", output]) for net in starts],
         data.X,

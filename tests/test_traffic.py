@@ -53,6 +53,11 @@ def test_a_repaired_net_fits_within_two_and_six_per_cent(repair):
     assert freight < 6
 
 
+def test_a_longer_table_needs_noise_of_its_own():
+    with pytest.raises(ValueError, match="Pass noise="):
+        traffic.fit(np.vstack([X, X]), np.vstack([T, T]))
+
+
 def test_the_baselines_score_as_an_independent_calculation_did():
     assert_allclose(traffic.backtest_errors(traffic.linear_forecast), [7.6, 9.2], atol=0.05)
     assert_allclose(traffic.backtest_errors(traffic.naive_forecast), [6.3, 6.8], atol=0.05)

@@ -179,7 +179,7 @@ valley_race = Target(
     title="down the valley in twenty steps",
     task=f"""
         Plain descent needs more than 40 steps to bring $E$ below 0.001 in the valley. Find settings that keep it there
-        from step {MOST_STEPS} on, or sooner. Use the map above, whose status line counts the steps.
+        from step {MOST_STEPS} on, or sooner. Use the map above, set to the valley: its status line counts the steps.
     """,
     starter='valley_race = {"learning_rate": ..., "momentum": ...}',
     solution='valley_race = {"learning_rate": 0.11, "momentum": 0.5}',

@@ -96,7 +96,8 @@ scale_new = Function(
     """,
     starter="""
         def scale_new(old, new):
-            ...
+            scaled = ...
+            return scaled
     """,
     solution="""
         def scale_new(old, new):
@@ -144,7 +145,7 @@ year_ahead = Function(
     title="find the bug in a backtest",
     task="""
         `values` holds one quantity, year by year. This function should give the naive forecast of `values[year]`, made
-        a year before. Its forecasts are suspiciously good. Find out why, and mend it.
+        a year before. It runs without an error, but it cheats. Find out how, and mend it.
     """,
     starter="""
         def year_ahead(values, year):

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bp_helpers import Array
+
 from .. import datasets, traffic
 from ..figures.style import BLUE, GREY, RED
 from ..figures.traffic import draw_record
@@ -53,10 +55,10 @@ class Traffic(Lab):
             {
                 "learning_rate": controls.log_slider("learning rate η", first["learning_rate"], 0.0001, 1),
                 "momentum": controls.slider("momentum α", first["momentum"], 0, 0.99),
-                "output": controls.choice("output", first["output"], ["sigmoid", "linear"]),
-                "target_range": controls.choice("targets in", tuple(first["target_range"]), ranges),
-                "monitor": controls.choice("error of", first["monitor"], monitors),
                 "start": controls.int_slider("start", start, 0, RANDOM_STARTS),
+                "output": controls.choice("output", first["output"], ["sigmoid", "linear"]),
+                "target_range": controls.choice("targets in", first["target_range"], ranges),
+                "monitor": controls.choice("error of", first["monitor"], monitors),
             },
             {name.capitalize(): partial(self.move, **settings) for name, settings in VERSIONS.items()},
         )
@@ -64,11 +66,11 @@ class Traffic(Lab):
     def build(self) -> None:
         errors, *pair = self.figure.subplots(1, 3, width_ratios=[4, 5, 5])
         errors.set(title="Error", xlabel="epoch", ylabel="error E", xscale="log", yscale="log")
-        errors.set(xlim=(1, 70_000), ylim=ERROR_LIMITS)
+        errors.set(xlim=(0.8, 70_000), ylim=ERROR_LIMITS)
         errors.minorticks_off()
         errors.axhline(traffic.GOAL, color=GREY, linestyle=":", linewidth=1.2)
         errors.text(1.3, 1.3 * traffic.GOAL, "goal", color=GREY)
-        (self._curve,) = errors.plot([], [], "-", color=BLUE, linewidth=1.5, animated=True)
+        (self._curve,) = errors.plot([], [], "-o", color=BLUE, lw=1.5, ms=5, markevery=[-1], animated=True)
 
         draw_record(pair)
         self._fits = [axes.plot([], [], "-", color=BLUE, label="fit", animated=True)[0] for axes in pair]
@@ -85,9 +87,8 @@ class Traffic(Lab):
 
     def draw(self) -> str:
         run, fitted, forecast = self.fit.run, self.fit.predict(self.X), self.fit.predict(traffic.FUTURE_X)
-        errors = np.append(run.start_error, run.errors)
-        epochs = np.geomspace(1, len(errors), CURVE_POINTS).round().astype(int) - 1
-        self._curve.set_data(epochs, errors[epochs])
+        epochs = np.geomspace(1, max(run.epochs, 1), CURVE_POINTS).round().astype(int)
+        self._curve.set_data(epochs, np.append(run.errors, np.nan)[epochs - 1])  # no point if epoch 1 diverged
         for target in range(len(traffic.TARGETS)):
             self._fits[target].set_data(traffic.YEARS, fitted[:, target])
             self._forecasts[target].set_data(traffic.FUTURE_YEARS, forecast[:, target])
@@ -100,12 +101,12 @@ class Traffic(Lab):
             f"For 2010: {forecast[0, 0]:,.0f} and {forecast[0, 1]:,.0f}. {self._verdict(misses)}"
         )
 
-    def _verdict(self, misses: np.ndarray) -> str:
+    def _verdict(self, misses: Array) -> str:
         data = self.fit.data
         if (misses < traffic.GOOD_FIT).all():
             return "A good fit."
         if count := count_unreachable(self.settings["output"], data.T):
-            return f"{count} of the {data.T.size} targets are out of a sigmoid's reach. Change the output or the range."
+            return f"A sigmoid cannot reach {count} of the {data.T.size} targets: change the output, or their range."
         if self.fit.run.outcome == "goal":
             return STOPPED_EARLY
         if diagnosis.is_saturated(self.network, data.X):

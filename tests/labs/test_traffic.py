@@ -18,7 +18,7 @@ def test_every_control_at_both_ends():
         assert lab.network.activations[-1] == settings["output"]
         assert_allclose([lab.fit.data.T.min(), lab.fit.data.T.max()], settings["target_range"])
         assert np.isfinite(lab.fit.predict(traffic.FUTURE_X)).all()
-        assert ("out of a sigmoid's reach" in lab.status) == (settings["output"] == "sigmoid")
+        assert ("cannot reach 28 of the 40" in lab.status) == (settings["output"] == "sigmoid")
 
 
 def test_the_buttons_give_the_published_run_and_the_repaired_one(lab):
