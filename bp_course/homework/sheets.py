@@ -87,10 +87,8 @@ def _tables(problem: Problem, is_key: bool) -> dict[str, str]:
     for layer in (1, 0):
         for letter, values, slopes in [("w", net.weights, weight_grads), ("b", net.biases, bias_grads)]:
             for index, value in np.ndenumerate(values[layer]):
-                slope, given = (
-                    slopes[layer].item(index),
-                    f"<th>{_symbol(letter, layer, *index)}</th><td>{_number(value)}</td>",
-                )
+                given = f"<th>{_symbol(letter, layer, *index)}</th><td>{_number(value)}</td>"
+                slope = slopes[layer].item(index)
                 step = -learning_rate * slope
                 rows.append(f"<tr>{given}{blank(slope)}{blank(step)}{blank(value + step)}</tr>")
     hidden_deltas, output_deltas = bp.deltas(net, x, t)

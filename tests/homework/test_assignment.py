@@ -23,7 +23,7 @@ def learn_from_one(w, b, x, t, learning_rate):
 def nbgrader(tmp_path):
     if importlib.util.find_spec("nbgrader") is None:
         refuse = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        refuse('nbgrader is not installed: pip install ".[marking]"')
+        refuse('nbgrader is not installed: pip install ".[grading]"')
 
     def run(*arguments):
         done = subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, capture_output=True)
