@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from lab_driver import each_end
+
+from bp_course import labs, landscapes, methods, train
+
+
+def test_every_control_at_both_ends():
+    lab = labs.Damping()
+    for _ in each_end(lab):
+        assert np.isfinite(lab.step).all() and "nan" not in lab.status
+        assert lab.path.tolist() == [[lab.settings["w1"], lab.settings["w2"]]]
+
+
+def test_large_mu_is_descent_and_small_mu_overshoots():
+    lab = labs.Damping(mu=1000)
+    np.testing.assert_allclose(lab.step, -landscapes.tanh_net().gradient(lab.path[0]) / 1000, rtol=0.02)
+    assert " 0° from downhill" in lab.status and "falls" in lab.status
+    lab.move(mu=1e-4)
+    assert "78° from downhill" in lab.status and "rises" in lab.status
+
+
+def test_on_the_valley_the_promise_is_kept():
+    lab = labs.Damping(mu=1e-4, surface="valley")
+    np.testing.assert_allclose(lab.path[0] + lab.step, 0, atol=1e-3)
+    curves = {line.get_label(): line.get_ydata() for line in lab.figure.axes[1].lines}
+    np.testing.assert_allclose(curves["E as promised"], curves["real E"])
+
+
+def test_the_button_follows_the_real_rule():
+    lab, surface = labs.Damping(mu=0.001), landscapes.tanh_net()
+    rule = methods.LevenbergMarquardt(frozen=[1, 3])
+    run = train(lab.network, surface.objective.X, surface.objective.T, rule, epochs=3)
+    for _ in range(run.trials):
+        lab.press("Try the step")
+    assert surface.error(lab.path[1:]) == pytest.approx(run.errors)
+    assert "Converged" in lab.status and lab.network.weights[1] == pytest.approx(run.network.weights[1])
+    lab.press("Reset")
+    assert len(lab.path) == 1
+
+
+def test_a_start_with_no_gradient():
+    lab = labs.Damping(w1=0, w2=0, mu=1000)
+    lab.press("Try the step")
+    assert "gradient is zero" in lab.status and lab.settings["mu"] == pytest.approx(1000)
