@@ -29,12 +29,10 @@ def progress_bar(total: int, label: str, show: bool = True) -> Iterator[Callable
             return
         from IPython.display import display
 
-        # HTML alone, where tqdm would add text: a cell's checked output must not depend on the machine's speed.
+        # nbval ignores an empty output and its updates. With tqdm, a lesson's test would depend on the machine's speed.
+        handle = handle or display({}, raw=True, display_id=True)
         bar = f'{html.escape(label)} <progress value="{done}" max="{total}"></progress> {done:,} of {total:,}'
-        if handle is None:
-            handle = display({"text/html": bar}, raw=True, display_id=True)
-        else:
-            handle.update({"text/html": bar}, raw=True)
+        handle.update({"text/html": bar}, raw=True)
         next_redraw = time.monotonic() + REDRAW_SECONDS
 
     token = _inside_a_bar.set(True)
@@ -43,4 +41,4 @@ def progress_bar(total: int, label: str, show: bool = True) -> Iterator[Callable
     finally:
         _inside_a_bar.reset(token)
         if handle is not None:
-            handle.update({"text/html": ""}, raw=True)
+            handle.update({}, raw=True)
