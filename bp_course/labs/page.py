@@ -12,7 +12,8 @@ _STYLE = """
 .bp-lab .bp-row > * { width: auto; flex: none; margin: 2px; }
 .bp-lab .bp-row > .widget-hslider { flex: 0 1 calc(50% - 12px); min-width: 340px; }
 .bp-lab .widget-hslider .widget-label { min-width: 125px; text-align: left; }
-.bp-lab .widget-dropdown > select { flex: none; width: auto; padding-right: 28px; }
+.bp-lab .widget-dropdown > select { flex: none; width: auto; padding-right: 4px;
+  appearance: auto; background-image: none; }
 .bp-lab .bp-buttons { column-gap: 2px; }
 .bp-lab .bp-buttons > * { min-width: 84px; }
 .bp-lab .widget-image { max-width: 100%; height: auto; margin: 4px 0; align-self: flex-start; border-radius: 4px; }
