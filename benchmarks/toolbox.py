@@ -26,7 +26,7 @@ def problem(sizes: list[int], samples: int) -> tuple[Array, Array]:
 
 def compare_training(trainer: str, sizes: list[int], samples: int, epochs: int, repeats: int) -> None:
     X, T = problem(sizes, samples)
-    P, targets, rate = X.T.copy(), T.T.copy(), 2 * LR / T.size
+    P, targets, rate = X.T.copy(), T.T.copy(), LR * (2 / T.size)
     rule = {
         "traingd": methods.Momentum(rate, 0),
         "traingdx": methods.AdaptiveRate(rate, 0.9),

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from bp_course.training.checks import whole_number
 from bp_helpers import Array
 
+from .fields import choose
 from .functions import activation_of
 from .matrices import check_paired, matrix
 from .network import Net, require_net, with_weights
@@ -36,8 +37,15 @@ def newff(first: ArrayLike, second: ArrayLike, *rest: Any, seed: int | None = No
     and targets are scaled by mapminmax, and 30% of the samples are held out. Print the network to see how.
     """
     generator = _generator if seed is None else np.random.default_rng(seed)
-    is_newer = "S" in named or (len(rest) > 0 and np.asarray(rest[0]).dtype.kind in "iuf")
+    for keyword in named:
+        choose(keyword, ["S", "TF", "BTF", "BLF", "PF", "seed"], "keyword of newff")
+    is_newer = "S" in named or (len(rest) > 0 and _is_sizes(rest[0], first))
     return (_newer if is_newer else _older)(generator, first, second, *rest, **named)
+
+
+def _is_sizes(third: Any, first: ArrayLike) -> bool:
+    """Numbers are sizes, and names are not. [] means no hidden layer, unless it follows something shaped like PR."""
+    return np.asarray(third).dtype.kind in "iuf" if np.size(third) else matrix(first, "P").shape[1] != 2
 
 
 def init(net: Net, seed: int | None = None) -> Net:
@@ -86,13 +94,14 @@ def _assemble(
     outputs: Port,
     sizes: list[int],
     activations: list[str],
-    BTF: str = "trainlm",
-    BLF: str = "learngdm",
-    PF: str = "mse",
+    BTF: str = "",
+    BLF: str = "",
+    PF: str = "",
 ) -> Net:
     network = nguyen_widrow(_seen(inputs), sizes, activations, generator)
     net = Net(network, inputs, outputs, division_seed=int(generator.integers(2**32)))
-    net.trainFcn, net.learnFcn, net.performFcn, net.divideFcn = BTF, BLF, PF, ""
+    net.trainFcn, net.learnFcn, net.performFcn = BTF or "trainlm", BLF or "learngdm", PF or "mse"  # [] skips one
+    net.divideFcn = ""
     return net
 
 

@@ -24,6 +24,11 @@ class Strict:
 
     _called: str  # how a script refers to the object
 
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # copy and IPython ask after special names
+            raise AttributeError(name)
+        self._refuse(name)
+
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_"):
             declared = getattr(type(self), name, self)

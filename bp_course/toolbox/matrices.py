@@ -16,7 +16,7 @@ def matrix(data: ArrayLike, name: str) -> Array:
             f"{name} must be a matrix of numbers, with rows of equal length.{several * isinstance(data, tuple)}"
         ) from None
     if values.ndim > 2 or values.size == 0:
-        raise ValueError(f"{name} must be a matrix with something in it; got shape {np.shape(data)}.")
+        raise ValueError(f"{name} must be a row or a matrix, with something in it; got shape {np.shape(data)}.")
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise ValueError(f"{name} holds {values[row, column]} in row {row}, column {column} (counting from 0).")

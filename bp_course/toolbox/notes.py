@@ -8,6 +8,7 @@ from .data import Data
 from .network import Net
 from .parameters import unused
 
+LARGE_TARGET = 100  # starting weights give outputs of about 1
 DIVERGED = "Training diverged, and the network is of no use. Scale P and T with mapminmax, or make lr smaller."
 
 
@@ -20,6 +21,8 @@ def notes_on(net: Net, data: Data, run: Run, error: float) -> list[str]:
         )
     elif _far_outside(data.X, net._inputs.range):
         notes.append("P lies far outside the ranges given to newff, so the units began saturated. Is only one scaled?")
+    if run.outcome != "goal" and (largest := np.abs(data.T).max()) > LARGE_TARGET:
+        notes.append(f"The targets reach {largest:g}. Scaled by mapminmax, they would be far easier to learn.")
     if names := unused(net.trainParam):
         notes.append(f"{net.trainFcn} does not use {', '.join(names)}.")
     if run.outcome == "diverged":

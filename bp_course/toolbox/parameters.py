@@ -65,6 +65,8 @@ class Parameters:
         refuse_name(name, self._defaults, f"{self._called} has no field {name!r}.", AttributeError)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if not self._known:
+            raise AttributeError(f'{self._called} has no fields yet. First set net.divideFcn, to "dividerand" say.')
         if name not in self._known:
             refuse_name(name, self._known, f"{self._called} has no field {name!r}.", AttributeError)
         vars(self)[name] = CHECKS[name](f"{self._called}.{name}", value)

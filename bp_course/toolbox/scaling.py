@@ -62,7 +62,13 @@ def mapminmax(x: Any, ymin: Any = -1, ymax: Any = 1) -> Any:
         return settings.map(data, reverse=action == "reverse")
     if isinstance(ymin, Settings):
         ymin, ymax = ymin.ymin, ymin.ymax
-    settings = Settings.of(matrix(x, "x"), ymin, ymax)
+    values = matrix(x, "x")
+    if len(values) > values.shape[1] == 1:
+        raise ValueError(
+            f"x has shape {values.shape}, which is one sample and has no range, as each column is one sample. To scale "
+            'a series, transpose it. To scale a new sample, use mapminmax("apply", x, ps) or tramnmx.'
+        )
+    settings = Settings.of(values, ymin, ymax)
     return settings.map(x), settings
 
 

@@ -20,7 +20,7 @@ def older(*more):
 
 
 def test_the_older_form_is_tansig_throughout_and_neither_scales_nor_splits():
-    net = newff(minmax(P), [4, 3, 2])
+    net = newff(minmax(P), [4, 3, 2], [], [])
     assert (net.trainFcn, net.learnFcn, net.performFcn) == ("trainlm", "learngdm", "mse")
     hidden = tansig(net.LW[1, 0] @ tansig(net.IW[0, 0] @ P + net.b[0]) + net.b[1])
     np.testing.assert_allclose(sim(net, P), tansig(net.LW[2, 1] @ hidden + net.b[2]))
@@ -147,6 +147,9 @@ def divided(**settings):
     ("mistake", "message"),
     [
         (lambda: setattr(older().trainParam, "epoch", 5), "no field 'epoch'. Did you mean 'epochs'"),
+        (lambda: older().trainparam, "Did you mean 'trainParam'"),
+        (lambda: setattr(older().divideParam, "valRatio", 0.2), "First set net.divideFcn"),
+        (lambda: newff(P, T, 8, trainFcn="traingd"), "keyword of newff.*'BTF'"),
         (lambda: older().trainParam.Goal, "Did you mean 'goal'"),
         (lambda: setattr(older(), "trainfcn", "traingd"), "Did you mean 'trainFcn'"),
         (lambda: setattr(older().layers[0], "transferfcn", "logsig"), "Did you mean 'transferFcn'"),

@@ -8,7 +8,7 @@ from bp_course import toolbox
 from bp_course.toolbox import mapminmax, minmax, mse, postmnmx, premnmx, sse, sumsqr, tramnmx
 
 X = [[1, 2, 4], [1, 1, 1], [3, 2, 2]]
-matrices = arrays(float, array_shapes(min_dims=1, max_dims=2), elements=st.integers(-50, 50).map(float))
+matrices = arrays(float, array_shapes(min_dims=1, max_dims=2, min_side=2), elements=st.integers(-50, 50).map(float))
 
 
 def test_the_manuals_example():
@@ -64,6 +64,7 @@ def test_measures():
         (lambda: mapminmax("revers", X, mapminmax(X)[1]), "Did you mean 'reverse'"),
         (lambda: mapminmax("apply", X), "ps = mapminmax"),
         (lambda: mapminmax("apply", np.ones((5, 3)), mapminmax(X)[1]), "transpose"),
+        (lambda: premnmx([[1], [2], [3]]), "one sample and has no range.*transpose"),
         (lambda: mapminmax(X, 1, 0), "ymin must be below ymax"),
         (lambda: setattr(mapminmax(X)[1], "y_min", 0), "Did you mean 'ymin'"),
         (lambda: tramnmx([1], 5, 0), "minimum of each row and then its maximum"),

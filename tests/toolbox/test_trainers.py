@@ -45,13 +45,17 @@ def test_the_table(trainer, time):
 
 
 def test_rounding_alone_decides_the_last_entry_of_traingda():
-    """Its rate keeps climbing past the stable limit, which magnifies the last bit. The table's figure is one draw."""
+    """Its rate keeps climbing past the stable limit, which magnifies the last bit. The table's figure is one draw.
+
+    Arithmetic with 50 digits gives 0.00030721, which is 9% from the table's.
+    """
     ends = []
     for nudge in range(-20, 21):
         net = sine_net("traingda")
         net.b[1] = 0.48 + nudge * np.spacing(0.48)
         ends.append(train(net, P, T)[1].perf[100])
-    assert min(ends) < TABLE["traingda"][-1] < max(ends) < 2 * min(ends)
+    assert max(ends) > 1.01 * min(ends)
+    assert ends == pytest.approx([TABLE["traingda"][-1]] * len(ends), rel=0.15)
 
 
 @pytest.mark.parametrize("trainer", TABLE)
@@ -149,6 +153,7 @@ def test_a_bad_run_says_so():
     assert tr.stop == "Training diverged." and np.isfinite(sim(net, P)).all()
     assert "no better than the targets' mean" in str(train(sine_net("traingd", epochs=1), P, T)[1])
     assert "far outside the ranges" in str(train(sine_net("trainrp"), 100 * P, T)[1])
+    assert "targets reach 2000" in str(train(sine_net("trainlm"), P, 1000 * T)[1])
     assert train(sine_net("traingd"), P, T)[1].notes == []
 
 
