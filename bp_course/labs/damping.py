@@ -15,7 +15,7 @@ from .lab import Lab
 from .landscape import SURFACES
 
 MUS = np.geomspace(1e-4, 1e3, 57)
-ERROR_LIMITS = (1e-5, 1e2)
+ERROR_LIMITS = (1e-5, 1e3)
 OFFER: dict[str, Any] = {"color": RED, "linestyle": "", "marker": "D", "markeredgecolor": "white", "markersize": 9}
 
 
@@ -57,7 +57,7 @@ class Damping(Lab):
         (self._real,) = chart.plot([], [], "--", color=GREEN, label="real E", animated=True)
         (self._chosen,) = chart.plot([], [], label="your μ", animated=True, **OFFER)
         self._map.legend(loc="lower right")
-        chart.legend(loc="lower right")
+        chart.legend(loc="upper right", ncols=2, columnspacing=1)
 
     def update(self, changed: set[str]) -> None:
         if "surface" in changed:
