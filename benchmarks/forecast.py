@@ -70,7 +70,7 @@ def accuracy(title: str, tasks: dict[str, Callable[[], Task]]) -> pd.DataFrame:
 
 def summarise(found: pd.DataFrame) -> None:
     for name, ratios in found[["/ better baseline", "/ MLP"]].items():
-        print(f"error {name}: geometric mean {np.exp(np.log(ratios).mean()):.2f}, worst {ratios.max():.2f}")
+        print(f"error {name}: geometric mean {np.exp(np.log(ratios).mean()):.3f}, worst {ratios.max():.2f}")
 
 
 def seconds(work: Callable[[], object]) -> float:

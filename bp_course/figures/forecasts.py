@@ -43,6 +43,8 @@ def draw_forecast(left: Axes, right: Axes, result: "Forecast", index: int) -> No
     """The two panels of the target with this index."""
     (_backtest_in_time if result.is_series else _backtest_of_cases)(left, result, index)
     _predictions(right, result, index)
+    bottom, top = left.get_ylim()
+    left.set_ylim(bottom, top + 0.4 * (top - bottom))  # room for the legend
     left.set_title("Backtest on hidden rows")
     for axes in (left, right):
         axes.grid()
@@ -96,7 +98,8 @@ def _predictions(axes: Axes, result: "Forecast", index: int) -> None:
         stand_in = f"input {names.index(name) + 1}"
     known, new = _along_x(axes, samples.rows[name], stand_in, result.new[name])
     shown = _thinned(len(t))
-    axes.plot(known[shown], t[shown], ".", color=GREY, markersize=7 if len(t) < 100 else 4, label="known rows")
+    joined, size = ".-" if stand_in == "time" else ".", 7 if len(t) < 100 else 3
+    axes.plot(known[shown], t[shown], joined, color=GREY, linewidth=0.7, markersize=size, label="known rows")
     if len(new):
         shown = _thinned(len(new))
         middle, high = (part.iloc[shown, index].to_numpy() for part in (result.predictions, result.high))

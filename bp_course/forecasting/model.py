@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.tables.notes import say
 from bp_helpers import Array, Network
 
 from .columns import Input, encode, name_cells, read_as, require_columns
@@ -31,7 +32,7 @@ class Model:
         """A row for each row of `new` and a column for each target. Prints which inputs are outside training."""
         rows = self.as_rows(new)
         if not quiet and (note := self.range_note(rows)):
-            print(note)
+            say([note])
         return self.per_target([each.mean(axis=0) for each in self.each(rows)], rows.index)
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:

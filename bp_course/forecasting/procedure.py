@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bp_course.progress import progress_bar
+from bp_course.tables.notes import say
 from bp_course.training.checks import whole_number
 
 from .backtest import FORECAST, Backtest, run_backtest
@@ -55,7 +56,7 @@ def forecast(
     if range_note:
         notes.append(range_note)
     if not quiet:
-        print(*notes, sep="\n")
+        say(notes)
     model = Model(samples.inputs, targets, [fitted.predictor for fitted in fits])
     return Forecast(model, rows, notes, is_series, samples, fits, backtests)
 

@@ -48,6 +48,10 @@ class Ticks(ipywidgets.Box):
         self.children: tuple[ipywidgets.Widget, ...] = (ipywidgets.Label("from\xa0\xa0"), *self._boxes.values())
         self.value = ticked
 
+    def hide_only(self, hidden: str) -> None:
+        for name, box in self._boxes.items():
+            box.layout.display = "none" if name == hidden else None
+
     def _read_boxes(self, _: object) -> None:
         self.value = [name for name, box in self._boxes.items() if box.value]
 
@@ -72,7 +76,7 @@ class OwnData(Lab):
         self._content = b""
         self._ticks, self._report = Ticks(), ipywidgets.HTML()
         self._upload = ipywidgets.FileUpload(description="Upload a table")
-        new = ipywidgets.Text(description="for", continuous_update=False, layout={"width": "100%"})
+        new = ipywidgets.Text(description="for", continuous_update=False, layout={"width": "99%"})
         new.placeholder, new.style.description_width = "the table's rows that have no target", "initial"
         super().__init__(
             {
@@ -105,6 +109,7 @@ class OwnData(Lab):
         if self.table.empty:
             return
         if changed - {"new"}:
+            self._ticks.hide_only(self.controls["target"].value)
             self._suggest_new_row()
         if all(control.value == before[name] for name, control in self.controls.items()):
             self._problem = "This is a large table. Pick the columns, then press Forecast."
@@ -141,7 +146,7 @@ class OwnData(Lab):
         for key in ("decimal", "day_first"):  # these two appear only for a file that needs them
             needed = f"{key}=" in self._problem or (name == UPLOADED and self.controls[key].value != "")
             self.controls[key].layout.display = None if needed else "none"
-        numbers = [name for name, values in self.table.items() if kind_of(values) == "number"]
+        numbers = [name for name, values in self.table.items() if values.count() and kind_of(values) == "number"]
         target, inputs = EXAMPLES.get(name) or _first_guess(self.table, numbers)
         self.controls["target"].options = numbers
         self.controls["target"].value = target

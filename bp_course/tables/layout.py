@@ -86,7 +86,8 @@ def _find_header(top: pd.DataFrame) -> tuple[list[int], list[int]]:
     only_words = [row for row in above if not with_values[row]]
 
     first = wide.loc[first_sample, columns]
-    if not only_words and (_are_times(first) or list(first) == [str(n) for n in range(max(len(first), 3))]):
+    has_times = len(columns) < top.shape[1] and _are_times(first)
+    if not only_words and (has_times or list(first) == [str(n) for n in range(max(len(first), 3))]):
         return [first_sample], columns
     if not only_words:
         return list(above[-1:]), columns
@@ -105,7 +106,7 @@ def _time_order(cell: str) -> list[int]:
 
 def _are_times(cells: pd.Series) -> bool:
     """Years or dates that run one way, as across the top of a yearbook's table."""
-    if len(cells) < 3 or not all(YEAR.fullmatch(cell) or YEAR_FIRST.fullmatch(cell) for cell in cells):
+    if len(cells) < 2 or not all(YEAR.fullmatch(cell) or YEAR_FIRST.fullmatch(cell) for cell in cells):
         return False
     times = [_time_order(cell) for cell in cells]
     return cells.is_unique and sorted(times) in (times, times[::-1])

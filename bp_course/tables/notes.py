@@ -1,9 +1,15 @@
 """Wording shared by the notes about a table."""
 
+import textwrap
 from collections.abc import Iterable
 from itertools import islice
 
 SHOWN = 8
+
+
+def say(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(textwrap.fill(note, 100, subsequent_indent="  ", break_on_hyphens=False))
 
 
 def first_few(items: Iterable[object], count: int) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from .cells import MAX_BYTES, read_cells
 from .layout import find_table
+from .notes import say
 from .values import typed_columns
 
 
@@ -21,8 +22,7 @@ def read_table(
     """
     with Path(path).expanduser().open("rb") as file:
         table = parse_table(file.read(MAX_BYTES + 1), sheet=sheet, decimal=decimal, day_first=day_first)
-    for note in table.attrs["notes"]:
-        print(note)
+    say(table.attrs["notes"])
     return table
 
 

@@ -38,9 +38,9 @@ def test_agrees_with_pandas_on_tidy_files(name):
 
 def test_says_what_it_skipped_and_turned(capsys):
     table = read_table(SAMPLES / "statistics-bureau.csv")
-    printed = capsys.readouterr().out
+    printed = " ".join(capsys.readouterr().out.split())
     assert "row 7 ('数据来源：示例')" in printed and "Turned the table" in printed
-    assert printed.splitlines() == table.attrs["notes"]
+    assert printed == notes(table)
     read_table(SAMPLES / "clean.csv")
     assert capsys.readouterr().out == ""
 
@@ -82,6 +82,11 @@ def test_one_column(name):
     assert parse(f"{name}\n1\n2.5\n3\n4\n5\n").to_dict("list") == {name: [1, 2.5, 3, 4, 5]}
 
 
+def test_years_are_a_header_only_beside_labels():
+    assert parse("指标,2021年,2020年\n人口,2,1\n").to_dict("list") == {"year": [2020, 2021], "人口": [1, 2]}
+    assert parse("1990,2000,2050\n1991,2100,2200\n").shape == (2, 3)
+
+
 def test_months_across_the_top_are_turned_oldest_first():
     table = parse("指标,2023年11月,2023年10月,2023年9月\n产量,3,2,1\n")
     assert table.to_dict("list") == {"date": list(pd.date_range("2023-09", periods=3, freq="MS")), "产量": [1, 2, 3]}
@@ -105,6 +110,10 @@ def test_a_bad_cell_is_named_and_is_never_a_number(cell):
 
 def test_rows_that_await_a_forecast_are_kept():
     assert parse("year,a,b\n2020,1,2\n2021,3,4\n2022,,\n")["year"].tolist() == [2020, 2021, 2022]
+
+
+def test_a_long_column_with_decimal_commas():
+    assert parse("a;b\n" + "1;2,5\n" * 600 + "1;1.234\n")["b"].tolist() == [2.5] * 600 + [1234]
 
 
 def test_labels_stay_text():
@@ -168,6 +177,7 @@ def test_a_workbook_with_dates_errors_and_numbers_typed_as_text():
         (b"a,b\n13/02/2024,1\n02/13/2024,2\n", {"day_first": True}, "all one way"),
         (b"", {}, "empty"),
         (b"a,b\n", {}, "no rows of numbers"),
+        (b"a,b\nTotal,1\n", {}, "no rows of numbers"),
         (bytes(range(256)) * 4, {}, "neither a workbook nor text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
