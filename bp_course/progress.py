@@ -14,10 +14,15 @@ REDRAW_SECONDS = 0.2
 _inside_a_bar = ContextVar("inside_a_bar", default=False)
 
 
+def _in_a_notebook() -> bool:
+    ipython = sys.modules.get("IPython")  # a script should not pay for importing it
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
 @contextmanager
 def progress_bar(total: int, label: str, show: bool = True) -> Iterator[Callable[..., None]]:
     """Gives a function to call with each amount of work done. Bars inside this one stay hidden, even if it is."""
-    show = show and not _inside_a_bar.get() and "ipykernel" in sys.modules
+    show = show and not _inside_a_bar.get() and _in_a_notebook()
     next_redraw = time.monotonic() + DELAY_SECONDS
     done = 0
     handle: Any = None
