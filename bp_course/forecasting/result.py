@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from bp_course.figures import Picture
 
 COVERAGE, DEVIATIONS = 0.9, 1.645  # nine tenths of a normal distribution lie within 1.645 standard deviations
+# A tenth of the range outside it doubles the band. That gave about nine in ten on the benchmark's trending series.
+DOUBLING_DISTANCE = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,6 +111,10 @@ class Forecast:
         return self.model.each(self.new)
 
     def _margin(self) -> Any:
-        """What covered nine misses in ten in validation, widened where the networks disagree."""
+        """What covered nine misses in ten in validation, widened where the networks disagree or must extrapolate."""
         usual = [np.quantile(np.abs(fitted.misses[fitted.chosen]), COVERAGE, method="higher") for fitted in self.fits]
-        return np.hypot(DEVIATIONS * self.spread.to_numpy(), usual)
+        # An unknown label is infinitely far outside, and doubles the band.
+        distance = np.nan_to_num(self.outside.to_numpy(dtype=float), posinf=DOUBLING_DISTANCE).max(
+            axis=1, keepdims=True
+        )
+        return np.hypot(DEVIATIONS * self.spread.to_numpy(), usual * (1 + distance / DOUBLING_DISTANCE))

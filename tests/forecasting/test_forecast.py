@@ -183,3 +183,10 @@ def test_labels_count_towards_the_limit_on_inputs(monkeypatch):
     monkeypatch.setattr(samples, "MOST_INPUTS", 2)
     with pytest.raises(ValueError, match="3 inputs"):
         forecast(datasets.table("penguins"), "species", "body_mass_g")
+
+
+def test_the_band_follows_a_trend_that_bends_beyond_the_data():
+    x = np.linspace(0, 12.5, 250)
+    table = pd.DataFrame({"x": x, "y": x + 0.02 * x**2 + np.random.default_rng(0).normal(0, 0.05, len(x))})
+    result = forecast(table[:200], "x", "y", table[200:], series=True, quiet=True)
+    assert table["y"][200:].between(result.low["y"], result.high["y"]).mean() > 0.85
