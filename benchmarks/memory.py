@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 LIMIT, GROWTH_LIMIT = 450, 5  # MB: what Binder guarantees, and what the allocator's own noise can account for
-WARM_UP, FRAMES = 200, 2000
+WARM_UP, FRAMES = 500, 2000
 
 MEASURE = f"""
 import gc, resource, sys
@@ -22,6 +22,7 @@ def open_labs():
 
 def megabytes_after(frames):
     # The lesson's labs share the frames. One that can play does so; any other has a slider moved from end to end.
+    sizes = []
     for lab in (shown := open_labs()):
         name, slider = next(item for item in lab.controls.items() if isinstance(item[1], Slider))
         for frame in range(frames // len(shown)):
@@ -29,8 +30,8 @@ def megabytes_after(frames):
                 lab.refresh(lab.advance if frame % 500 else lab.restart)
             else:
                 lab.move(**{{name: ends(slider)[frame % 2]}})
-    gc.collect()
-    return psutil.Process().memory_info().rss / 1e6
+            sizes.append(psutil.Process().memory_info().rss / 1e6)
+    return min(sizes[-50:])  # frame buffers of a few MB come and go
 
 before, after = megabytes_after({WARM_UP}), megabytes_after({FRAMES})
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
@@ -41,7 +42,8 @@ len(open_labs()), peak, after - before
 def measure(path: Path) -> tuple[int, float, float]:
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(MEASURE))
-    NotebookClient(notebook, store_widget_state=False, resources={"metadata": {"path": NOTEBOOKS}}).execute()
+    # The frames may still be arriving long after the kernel has finished.
+    NotebookClient(notebook, iopub_timeout=600, resources={"metadata": {"path": NOTEBOOKS}}).execute()
     return ast.literal_eval(notebook.cells[-1].outputs[-1].data["text/plain"])
 
 

@@ -8,8 +8,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import ipywidgets
 
 from .lab import Lab
+from .receipt import Receipt
 
 SHORTEST_REST = 0.004  # seconds between frames, in which the kernel can run a cell
+FRAMES_PER_RECEIPT = 5  # so at most twice this many are on their way
 
 
 class AnimatedLab(Lab):
@@ -26,8 +28,9 @@ class AnimatedLab(Lab):
     ) -> None:
         self.playing = False
         self._timer: asyncio.TimerHandle | None = None
+        self._receipt, self._frames_since_request = Receipt(self._on_receipt), 0
         transport = {"Play": self._play_or_pause, "Step": self._pause_and_step, "Reset": self.restart}
-        super().__init__(controls, {**transport, **(buttons or {})}, readouts)
+        super().__init__(controls, {**transport, **(buttons or {})}, [*readouts, self._receipt.widget])
         self.buttons["Play"].button_style = "primary"
 
     @abstractmethod
@@ -49,6 +52,7 @@ class AnimatedLab(Lab):
     def play(self) -> None:
         self.playing = True
         self.buttons["Play"].description = "Pause"
+        self._frames_since_request = 0
         self._schedule(0)
 
     def pause(self) -> None:
@@ -75,10 +79,25 @@ class AnimatedLab(Lab):
         super()._fail(problem)
 
     def _next_frame(self) -> None:
+        self._timer = None
+        if self._frames_since_request == FRAMES_PER_RECEIPT:
+            if self._receipt.is_owed:
+                return  # the page is behind, or closed
+            self._receipt.request()
+            self._frames_since_request = 0
+        self._frames_since_request += 1
         began = time.perf_counter()
         self._refresh_from_loop(self.advance)
         if self.playing:
             self._schedule(max(1 / self.frames_per_second - (time.perf_counter() - began), SHORTEST_REST))
+
+    def _on_receipt(self) -> None:
+        if self._loop is not None:
+            self._loop.call_soon_threadsafe(self._go_on_if_waiting)
+
+    def _go_on_if_waiting(self) -> None:
+        if self.playing and self._timer is None:
+            self._schedule(0)
 
     def _schedule(self, delay: float) -> None:
         self._cancel_timer()

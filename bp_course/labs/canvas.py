@@ -67,5 +67,5 @@ class Canvas:
         # Several times quicker to encode than PNG. Full colour resolution keeps thin lines sharp.
         frame = Image.frombuffer("RGBX", self._agg.get_width_height(), self._agg.buffer_rgba(), "raw", "RGBX", 0, 1)
         encoded = io.BytesIO()
-        frame.save(encoded, format="jpeg", quality=88, subsampling="4:4:4")
+        frame.save(encoded, format="jpeg", quality=82, subsampling="4:4:4")
         return encoded.getvalue()

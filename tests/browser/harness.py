@@ -16,6 +16,8 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
+from bp_course.prompt_socket import SERVER_OPTION
+
 NO_BROWSER = "No Chromium found. Install it, or set BP_BROWSER to the path of Chromium, Chrome or Edge."
 PATIENCE = 60  # seconds; the first cell may have to compile the training loop
 SCREEN = {"width": 1366, "height": 768}
@@ -30,18 +32,18 @@ def find_browser():
 
 
 @contextmanager
-def jupyterlab(*server_options):
+def jupyterlab():
     """Starts a server on this machine, in an empty folder, and a browser. Yields a `JupyterLab`."""
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         home = Path(temporary)
-        with _server(home, server_options) as (address, token):
+        with _server(home) as (address, token):
             quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
             with playwright.chromium.launch(executable_path=find_browser(), args=quiet) as browser:
                 yield JupyterLab(browser, address, token, home / "notebooks")
 
 
 @contextmanager
-def _server(home, options):
+def _server(home):
     (home / "notebooks").mkdir()
     for plugin, values in {
         "notebook-extension/tracker": {"windowingMode": "none"},  # keeps cells that are out of sight in the page
@@ -62,7 +64,8 @@ def _server(home, options):
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
     }
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--expose-app-in-browser"]
-    command += ["--ip=127.0.0.1", f"--port={port}", "--port-retries=0", "--LabApp.extension_manager=readonly", *options]
+    command += ["--ip=127.0.0.1", f"--port={port}", "--port-retries=0", "--LabApp.extension_manager=readonly"]
+    command.append(SERVER_OPTION)  # as the course's own launcher does
     with (
         log.open("wb") as output,
         subprocess.Popen(command, cwd=home / "notebooks", env=environment, stdout=output, stderr=output) as server,
@@ -115,8 +118,11 @@ class Notebook:
         """The lab in that cell's output."""
         return LabOnPage(self.page, self.cell(index).locator(".jp-Cell-outputArea"))
 
-    def run(self, index):
+    def select(self, index):
         self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")
+
+    def run(self, index):
+        self.select(index)
         self.command("notebook:run-cell")
 
     def value(self, expression):

@@ -76,6 +76,15 @@ def test_a_paused_lab_leaves_nothing_on_the_event_loop(notebook):
     assert notebook.value(timers) == 0
 
 
+def test_a_lab_stops_sending_frames_that_do_not_reach_a_page(notebook):
+    notebook.lab(FIRST).button("Play").click()
+    notebook.wait_until("first.epoch > 30")
+    notebook.select(FIRST)
+    notebook.command("notebook:clear-cell-output")
+    notebook.wait_until("first.playing and first._timer is None")
+    assert notebook.value("first.epoch") < 1000
+
+
 def test_each_lab_keeps_its_own_state(notebook):
     notebook.lab(FIRST).button("Step").click()
     expect(notebook.lab(FIRST).status).to_contain_text("Epoch 1,")
