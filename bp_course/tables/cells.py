@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 import zipfile
 from collections import Counter
@@ -18,6 +19,7 @@ MAX_CELLS = 5_000_000
 SPARE_ROWS = 100  # titles, a header and footnotes do not count towards the limit
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MAY_BE_CHINESE = re.compile(rb"[\x81-\xff]{2}")  # a lone byte above 127 is a Western sign, as in °C
 SAVE_AGAIN = "Open it in Excel or WPS and save it as .xlsx or CSV."
 
 
@@ -49,11 +51,19 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def _text_cells(data: bytes) -> Cells:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+def _decode(data: bytes) -> str:
+    """A table has few words to guess an encoding from, so valid UTF-8 is not left to a guess."""
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return data.decode("utf-8-sig")
+    encodings = ["utf_16", "gb18030", "cp1252"] if MAY_BE_CHINESE.search(data) else ["utf_16", "cp1252"]
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
     if decoded is None:
         raise ValueError(f"The file is neither a workbook nor text in UTF-8, UTF-16, GBK or Windows-1252. {SAVE_AGAIN}")
-    text = str(decoded)
+    return str(decoded)
+
+
+def _text_cells(data: bytes) -> Cells:
+    text = _decode(data)
     if text.lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
         raise ValueError(f"The file is a web page (HTML or XML), whatever its name says. {SAVE_AGAIN}")
     separator = max("\t;,，| ", key=lambda candidate: _rows_that_agree(text[:50_000], candidate))

@@ -11,7 +11,11 @@ from .cells import SPARE_ROWS, Cells
 from .notes import first_few
 from .values import GAP, YEAR_FIRST, is_date, is_number
 
-TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average|合 ?计|总 ?计|小 ?计|平均值?)[:：]?", re.IGNORECASE)
+TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|mean|average|avg|median|maximum|minimum|std\.? ?dev\.?|standard deviation"
+    r"|[合总小] ?计|总和|平均[值分数]?|均值|中位数|最[高低大小][值分]|标准差)[:：]?",
+    re.IGNORECASE,
+)
 YEAR = re.compile(r"(1[7-9]|20)\d\d年?")
 NAME_OF_TIME = re.compile("year|month|date|time|年|月|日期|时间", re.IGNORECASE)
 

@@ -1,18 +1,21 @@
 """From columns of text to numbers, dates and labels. What cannot be read becomes a gap, never 0."""
 
 import re
+import unicodedata
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from .notes import first_few
+from .times import times_in_full
 
 GAP = re.compile(r"|n/?a|nan|null|#.+[!?]|#n/a|[-–—…?/]+|\.+|无|缺失?", re.IGNORECASE)
 
 _PLAIN_FORMS = str.maketrans({"−": "-", "–": "-"} | {chr(code + 0xFEE0): chr(code) for code in range(33, 127)})
 _DECORATION = re.compile(r"[$¥￥€£] ?| ?[€%]$|(?<=^\d{4})年$")
 _ACCOUNTANTS_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
+_NUMBER_WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* ?\D{1,6}")
 NUMBER_WITH_DECIMAL = {
     mark: re.compile(
         rf"[+-]?((\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?|[1-9]\d{{0,2}}([{group} ']\d{{3}})+([{mark}]\d*)?)",
@@ -25,7 +28,7 @@ _CLOCK = r"([ T]\d\d?:\d\d.*)?"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 YEAR_FIRST = re.compile(rf"[12]\d{{3}}([-/年](0?[1-9]|1[0-2])([-/月](\d\d?日?)?)?|\.\d\d?\.\d\d?){_CLOCK}")
 YEAR_LAST = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.](?:\d{{4}}|\d\d){_CLOCK}")
-QUARTER = re.compile(r"[12]\d{3}[ -]?[Qq][1-4]")
+QUARTER = re.compile(r"[12]\d{3}(?:[ -]?[Qq]|年第?(?=.季度))([1-4一二三四])(?:季度)?")
 IN_WORDS = re.compile(rf"\d\d?[ -]{_MONTH}[ -]\d\d(\d\d)?|{_MONTH}[ -](\d\d?,? )?\d{{4}}", re.IGNORECASE)
 
 
@@ -48,6 +51,7 @@ def typed_columns(
     cells: pd.DataFrame, separator: str | None, decimal: str | None, day_first: bool | None, notes: list[str]
 ) -> pd.DataFrame:
     """Gives each column the type of most of its cells. The index of `cells` says where each row is in the file."""
+    cells = cells.apply(lambda column: times_in_full(column, notes))
     kinds = {name: _kind(column) for name, column in cells.items()}
     marks = {name: _decimal_mark_shown(cells[name]) for name in cells if kinds[name] == "number"}
     shown = set(marks.values()) - {None}
@@ -133,8 +137,8 @@ def _dates(column: pd.Series, day_first: bool | None, notes: list[str]) -> pd.Se
         notes.append(f"Read the dates in {column.name!r} with the {'day' if day_first else 'month'} first.")
 
     def month_before_day(cell: str) -> str | None:
-        if QUARTER.fullmatch(cell):
-            return f"{cell[:4]}-{3 * int(cell[-1]) - 2}"
+        if quarter := QUARTER.fullmatch(cell):
+            return f"{cell[:4]}-{3 * unicodedata.numeric(quarter[1]) - 2:.0f}"
         if YEAR_LAST.fullmatch(cell):
             return re.sub(r"^(\d+).(\d+).", r"\2/\1/" if day_first else r"\1/\2/", cell)
         return re.sub("[年月]", "-", re.sub("月$|日", "", cell)) if is_date(cell) else None
@@ -144,6 +148,11 @@ def _dates(column: pd.Series, day_first: bool | None, notes: list[str]) -> pd.Se
 
 def _labels(column: pd.Series, notes: list[str]) -> pd.Series:
     labels = column.map(lambda cell: np.nan if GAP.fullmatch(cell) else cell)
+    if (with_unit := column.str.fullmatch(_NUMBER_WITH_UNIT)).mean() > 0.5:
+        notes.append(
+            f"{column.name!r} is read as labels. If {column[with_unit].iloc[0]!r} is an amount, "
+            "give the column one unit, and move that into its name."
+        )
     spellings: dict[str, str] = {}
     for label in labels.dropna().unique():
         twin = spellings.setdefault(label.translate(_PLAIN_FORMS).casefold().rstrip(".。"), label)

@@ -235,3 +235,47 @@ def test_any_jumble_gives_a_table_or_a_refusal(rows):
         assert str(refusal).startswith(("The ", "Found ", "Row ", "'"))
     else:
         assert len(table) and table.columns.is_unique
+
+
+@pytest.mark.parametrize(
+    "names, encoding",
+    [("年份,Δx", "utf-8"), ("价格,a−b", "utf-8"), ("x,t °C", "cp1252"), ("año,x", "cp1252"), ("X轴,Y轴", "gbk")],
+)
+def test_a_few_signs_do_not_mislead_about_the_encoding(names, encoding):
+    assert list(parse_table(f"{names}\n1,2\n3,4\n".encode(encoding))) == names.split(",")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "2023.9 2023.10 2024.1",
+        "2023.9 2023.1 2024.1",
+        "2023.09 2023.1 2024.01",
+        "202309 202310 202401",
+        "20230901 20231001 20240101",
+        "Sep-23 Oct-23 Jan-24",
+    ],
+)
+def test_months_in_short_forms(column):
+    table = parse("月份,y\n" + "".join(f"{cell},1\n" for cell in column.split()))
+    assert list(table["月份"]) == list(pd.to_datetime(["2023-09", "2023-10", "2024-01"]))
+    assert "as 2023-09-01" in notes(table)
+
+
+def test_numbers_that_only_look_like_months_stay_numbers():
+    table = parse("price,date\n2023.9,2023.25\n2023.10,2023.5")
+    assert table.to_numpy().tolist() == [[2023.9, 2023.25], [2023.1, 2023.5]]
+
+
+def test_school_years_are_not_months_and_chinese_quarters_are_dates():
+    table = parse("a,b,c\n2010-11,2010-11,2010年第四季度\n2011-12,2010-12,2011年1季度")
+    assert list(table["a"]) == [2010, 2011]
+    assert list(table["b"].dt.month) == [11, 12] and list(table["c"].dt.month) == [10, 1]
+
+
+def test_the_statistics_under_a_mark_sheet_are_no_pupils():
+    assert list(parse("姓名,分\n甲,60\n乙,80\n平均分,70\n最高分,80\nStd dev,14")["分"]) == [60, 80]
+
+
+def test_amounts_with_units_are_pointed_out():
+    assert "If '1.2万' is an amount" in notes(parse("x,人口\n1,1.2万\n2,1.3万\n3,9800"))
