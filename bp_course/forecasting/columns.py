@@ -19,9 +19,14 @@ Kind = Literal["number", "date", "label"]
 
 
 def kind_of(values: pd.Series) -> Kind:
-    if pd.api.types.infer_dtype(values) in ("datetime64", "datetime", "date", "period"):
+    held = pd.api.types.infer_dtype(values)
+    if held in ("datetime64", "datetime", "date", "period"):
         return "date"
-    return "number" if 2 * pd.to_numeric(values, errors="coerce").count() >= values.count() else "label"
+    if held == "categorical":  # even if the categories are numbers
+        return "label"
+    if 2 * pd.to_numeric(values, errors="coerce").count() >= values.count():
+        return "number"
+    return "date" if 2 * read_as("date", values).count() >= values.count() else "label"
 
 
 def read_as(kind: Kind, values: pd.Series) -> pd.Series:
@@ -29,10 +34,9 @@ def read_as(kind: Kind, values: pd.Series) -> pd.Series:
     if kind == "label":
         return values.astype(object).map(str, na_action="ignore")
     if kind == "date":
-        dates = values.dt.start_time if isinstance(values.dtype, pd.PeriodDtype) else values
-        return (
-            pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None) - DAY_ZERO
-        ) / DAY
+        dates = values.dt.start_time if isinstance(values.dtype, pd.PeriodDtype) else values.astype(str)
+        dates = pd.to_datetime(dates, format="ISO8601", errors="coerce", utc=True).dt.tz_localize(None)
+        return (dates - DAY_ZERO) / DAY
     numbers = pd.to_numeric(values, errors="coerce").astype(float)
     return numbers.where(numbers.abs() < LARGEST_NUMBER)
 

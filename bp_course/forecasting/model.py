@@ -50,14 +50,18 @@ class Model:
             new = pd.DataFrame(new if any(map(np.ndim, new.values())) else [new])
         if not isinstance(new, pd.DataFrame):
             new = pd.DataFrame(new)
+            new = new.T if len(names) > 1 and list(new) == [0] else new  # a flat list is then one row
             new = new.set_axis(names, axis=1) if list(new) == list(range(len(names))) else new
         require_columns(new, names, "`new`")
         return new
 
     def each(self, rows: pd.DataFrame) -> list[Array]:
         """For each target, every network's predictions."""
-        X = encode(self.inputs, self._read(rows))
+        X = self.encoded(rows)
         return [predictor.each(X) for predictor in self.predictors]
+
+    def encoded(self, rows: pd.DataFrame) -> Array:
+        return encode(self.inputs, self._read(rows))
 
     def per_target(self, columns: list[Array], index: pd.Index) -> pd.DataFrame:
         return pd.DataFrame(np.transpose(columns), index, self.targets)
@@ -82,7 +86,9 @@ class Model:
     def _read(self, rows: pd.DataFrame) -> pd.DataFrame:
         read = pd.DataFrame({column.name: read_as(column.kind, rows[column.name]) for column in self.inputs})
         if read.isna().any(axis=None):
-            raise ValueError(f"`new` has a missing or unreadable value: {name_cells(read.isna())}.")
+            has_dates = any(column.kind == "date" and read[column.name].hasnans for column in self.inputs)
+            hint = " Write a date as 2024-01-31." if has_dates else ""
+            raise ValueError(f"`new` has a missing or unreadable value: {name_cells(read.isna())}.{hint}")
         return read
 
 

@@ -51,7 +51,7 @@ class Predictor:
             _start(X.shape[1], hidden, int(own)) for own in np.random.SeedSequence(seed).generate_state(len(decays))
         ]
         method = methods.WeightDecay(methods.Rprop(), decay=np.array(decays)[:, None])
-        runs = train_many(starts, self._scaled(X), residuals, method, epochs=EPOCHS)
+        runs = train_many(starts, self.scaled(X), residuals, method, epochs=EPOCHS)
         return replace(self, networks=[run.network for run in runs])
 
     def through(self, x: Array, t: float) -> "Predictor":
@@ -66,12 +66,12 @@ class Predictor:
         if not self.networks or not len(X):
             return self._line(X)[None]
         # Beyond the training range a network knows nothing. It holds its last value, and the linear fit goes on.
-        inside = self._scaled(np.clip(X, self.lowest, self.highest))
+        inside = self.scaled(np.clip(X, self.lowest, self.highest))
         return self._line(X) + self.residual_scale * np.array([net.predict(inside)[:, 0] for net in self.networks])
 
     def _line(self, X: Array) -> Array:
-        return self.level + self._scaled(X) @ self.slopes
+        return self.level + self.scaled(X) @ self.slopes
 
-    def _scaled(self, X: Array) -> Array:
+    def scaled(self, X: Array) -> Array:
         """An unknown label arrives as NaN, and is put at the centre: the average of the known ones."""
         return np.nan_to_num((X - self.centre) / self.scale)

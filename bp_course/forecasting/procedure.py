@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bp_course.progress import progress_bar
-from bp_course.tables.notes import say
+from bp_course.tables.notes import first_few, say
 from bp_course.training.checks import whole_number
 
 from .backtest import FORECAST, Backtest, run_backtest
@@ -17,6 +18,7 @@ from .samples import Samples, select_samples
 from .selection import FEWEST_ROWS_FOR_A_NETWORK, STARTS_IN_FINAL_FIT, STEPS, Fit, fit
 
 CLEARLY_WORSE = 1.1
+UNUSUAL_DISTANCE = 3  # times that of the most unusual training row
 
 
 def forecast(
@@ -31,7 +33,7 @@ def forecast(
 ) -> Forecast:
     """Learns the columns `targets` from the columns `inputs`, tests itself, and predicts for the rows of `new`.
 
-    Without `new` it predicts for the table's own rows whose targets are empty. `series=True` says that the rows are in
+    Without `new` it predicts for the table's own rows with an empty target. `series=True` says that the rows are in
     time order, so that each test predicts later rows from earlier ones; by default a column of dates or years decides.
     It prints what it chose and what to beware of, unless `quiet`. docs/your-data.md has the details.
     """
@@ -53,11 +55,10 @@ def forecast(
             notes.append(f"{name!r}: {_choice(fits[-1], len(t))}{_warning(backtests[-1])}")
     if len(samples.X) < 3 * samples.X.shape[1]:
         notes.append(f"{len(samples.X)} rows are too few to pin down {samples.X.shape[1]} inputs. Choose fewer inputs.")
-    if range_note:
-        notes.append(range_note)
+    model = Model(samples.inputs, targets, [fitted.predictor for fitted in fits])
+    notes.extend(filter(None, [range_note, _mixture_note(model, samples, rows)]))
     if not quiet:
         say(notes)
-    model = Model(samples.inputs, targets, [fitted.predictor for fitted in fits])
     return Forecast(model, rows, notes, is_series, samples, fits, backtests)
 
 
@@ -71,6 +72,21 @@ def _looks_ahead(samples: Samples, new: pd.DataFrame) -> bool:
         return samples.time is not None
     known = samples.rows[samples.time]
     return not (read_as(kind_of(known), new[samples.time]) <= read_as(kind_of(known), known).max()).all()
+
+
+def _mixture_note(model: Model, samples: Samples, new: pd.DataFrame) -> str:
+    """Where inputs moved together, the data cannot tell their effects apart. This names rows in which they part."""
+    scaled = model.predictors[0].scaled
+    known, asked = scaled(samples.X), scaled(model.encoded(new))
+    inverse = np.linalg.inv(known.T @ known / len(known) + 1e-6 * np.eye(known.shape[1]))
+    usual, distance = (np.sqrt(np.sum(X @ inverse * X, axis=1)) for X in (known, asked))  # Mahalanobis's
+    odd = new.index[(distance > UNUSUAL_DISTANCE * usual.max()) & ~model.outside(new).any(axis=1)]
+    if odd.empty:
+        return ""
+    return (
+        f"Beware of row{'s' * (len(odd) > 1)} {first_few(odd, len(odd))}: inputs that always moved together in "
+        "training differ here, so the band is too narrow. Leave one of them out."
+    )
 
 
 def _choice(fitted: Fit, rows: int) -> str:

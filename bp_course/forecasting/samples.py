@@ -22,7 +22,7 @@ NAME_OF_TIME = re.compile(
 @dataclass(frozen=True, eq=False)
 class Samples:
     rows: pd.DataFrame  # the complete rows of the table; a series has its oldest first
-    awaiting: pd.DataFrame  # rows with every input but no target
+    awaiting: pd.DataFrame  # rows with every input, and an empty target
     inputs: list[Input]
     X: Array
     T: Array
@@ -36,12 +36,12 @@ def select_samples(table: pd.DataFrame, inputs: list[Any], targets: list[Any], n
         if kinds[name] != "number":
             raise ValueError(f"A target must hold numbers, but {name!r} holds {kinds[name]}s. Code yes/no as 1 and 0.")
     time = time_column(table.drop(columns=targets))
-    if time is not None and not table[time].dropna().is_monotonic_increasing:
+    if time is not None and not _times(table[time]).is_monotonic_increasing:
         table = table.iloc[::-1]
     values = pd.DataFrame({name: read_as(kind, table[name]) for name, kind in kinds.items()})
     gaps = values.isna()
     complete = ~gaps.any(axis=1)
-    awaiting = table[targets].isna().all(axis=1) & ~gaps[inputs].any(axis=1)
+    awaiting = table[targets].isna().any(axis=1) & ~gaps[inputs].any(axis=1)
     if not complete.all():
         notes.append(f"Not trained on, for a missing or unreadable value: {name_cells(gaps)}.")
     if complete.sum() < FEWEST_ROWS:
@@ -61,11 +61,15 @@ def select_samples(table: pd.DataFrame, inputs: list[Any], targets: list[Any], n
 def time_column(table: pd.DataFrame) -> Any:
     """The first column of dates, or with a name such as "year", that only rises or only falls."""
     for name, values in table.items():
-        is_time = values.dtype.kind == "M" or (values.dtype.kind in "iuf" and NAME_OF_TIME.fullmatch(str(name)))
-        times = values.dropna() if is_time else values.iloc[:0]
+        is_time = NAME_OF_TIME.fullmatch(str(name)) if values.dtype.kind in "iuf" else kind_of(values) == "date"
+        times = _times(values) if is_time else values.iloc[:0]
         if len(times) > 1 and times.is_unique and (times.is_monotonic_increasing or times.is_monotonic_decreasing):
             return name
     return None
+
+
+def _times(values: pd.Series) -> pd.Series:
+    return read_as(kind_of(values), values).dropna()
 
 
 def _check_request(table: pd.DataFrame, inputs: list[Any], targets: list[Any]) -> None:

@@ -190,3 +190,29 @@ def test_the_band_follows_a_trend_that_bends_beyond_the_data():
     table = pd.DataFrame({"x": x, "y": x + 0.02 * x**2 + np.random.default_rng(0).normal(0, 0.05, len(x))})
     result = forecast(table[:200], "x", "y", table[200:], series=True, quiet=True)
     assert table["y"][200:].between(result.low["y"], result.high["y"]).mean() > 0.85
+
+
+@pytest.mark.parametrize("form", [str, pd.Timestamp.date, lambda day: day.to_period("D")])
+def test_dates_in_any_form_make_a_series(form):
+    days = [form(day) for day in pd.date_range("2024-01-01", periods=8)]
+    table = pd.DataFrame({"when": days, "y": np.arange(8.0)})[::-1]
+    result = forecast(table, "when", "y", ["2024-01-11"])
+    assert result.is_series and result.predictions["y"][0] == pytest.approx(10)
+    with pytest.raises(ValueError, match="Write a date as 2024-01-31"):
+        result.model.predict(["11/01/2024"])
+
+
+def test_numbered_categories_are_labels_and_a_flat_list_is_one_row():
+    table = pd.DataFrame({"shop": pd.Categorical([1, 2, 3] * 3), "x": np.arange(9), "y": [0, 50, 10] * 3})
+    assert forecast(table, ["shop", "x"], "y", [2, 4]).predictions["y"].tolist() == pytest.approx([50])
+
+
+def test_a_row_with_one_target_empty_is_forecast():
+    table = line(8, noise=0).assign(z=lambda table: table["x"].where(table.index < 7))
+    assert forecast(table, "x", ["y", "z"]).predictions["z"].to_dict() == pytest.approx({7: 10})
+
+
+def test_inputs_that_moved_together_and_then_part_are_named():
+    table = line(10).assign(third=lambda table: (table["x"] / 3).round(2))
+    result = forecast(table, ["x", "third"], "y", [[5, 1.67], [5, 3], [15, 5]])
+    assert "Beware of row 1:" in said(result)
