@@ -72,7 +72,7 @@ class BayesianRegularisation(LevenbergMarquardt):
     """Levenberg–Marquardt on βΣe² + αΣw², with α and β estimated afresh from the data after each step.
 
     `effective_parameters` (γ) is how many of the weights the data pin down. E itself may rise. From small weights
-    and few samples it can put everything down to noise and end as a flat line: Nguyen–Widrow starts seldom do.
+    and few samples it can put everything down to noise and end as a flat line: start it from a close fit.
     """
 
     mu: Any = 0.005

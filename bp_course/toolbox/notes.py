@@ -10,6 +10,7 @@ from .parameters import unused
 
 LARGE_TARGET = 100  # starting weights give outputs of about 1
 DIVERGED = "Training diverged, and the network is of no use. Scale P and T with mapminmax, or make lr smaller."
+ALL_NOISE = "trainbr took them for noise. Call init, train 5 epochs with trainlm, and go on with trainbr."
 
 
 def notes_on(net: Net, data: Data, run: Run, error: float) -> list[str]:
@@ -28,7 +29,8 @@ def notes_on(net: Net, data: Data, run: Run, error: float) -> list[str]:
     if run.outcome == "diverged":
         notes.append(DIVERGED)
     elif _no_better_than_the_mean(data.T, error):
-        notes.append("The network fits no better than the targets' mean. Scale P and T, train longer, or call init.")
+        cure = ALL_NOISE if net.trainFcn == "trainbr" else "Scale P and T, train longer, or call init."
+        notes.append(f"The network fits no better than the targets' mean. {cure}")
     return notes
 
 

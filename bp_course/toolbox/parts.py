@@ -81,7 +81,9 @@ class Port(Strict):
 
     def __init__(self, called: str, ranges: Array, scaled: bool) -> None:
         self._called, self._ranges = called, ranges
-        self._settings = Settings(ranges[:, :1], ranges[:, 1:]) if scaled else None
+        # mapminmax would pass a constant such as 2000 through. Mapped from [1999, 2001] it becomes 0, and does no harm.
+        margin = ranges[:, :1] == ranges[:, 1:]
+        self._settings = Settings(ranges[:, :1] - margin, ranges[:, 1:] + margin) if scaled else None
 
     @property
     def range(self) -> Array:

@@ -194,3 +194,10 @@ def divided(**settings):
 def test_each_mistake_is_named(mistake, message):
     with pytest.raises((ValueError, TypeError, AttributeError, IndexError), match=message):
         mistake()
+
+
+def test_a_large_constant_input_has_no_say_in_the_newer_form():
+    x = np.linspace(-1, 1, 21)
+    net, _ = train(newff([x, np.full(21, 2000)], np.sin(3 * x), 5, seed=0), [x, np.full(21, 2000)], np.sin(3 * x))
+    assert not net.IW[0, 0][:, 1].any()
+    assert np.abs(sim(net, [x, np.full(21, 2001)]) - np.sin(3 * x)).max() < 0.2

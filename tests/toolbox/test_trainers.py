@@ -180,3 +180,14 @@ def test_adapt_reports_divergence():
     net.learnParam.lr = 1000
     with pytest.raises(ValueError, match="diverged"):
         adapt(net, P, T)
+
+
+def test_the_cure_for_a_flat_trainbr_works():
+    x = np.linspace(-1, 1, 9)
+    net = newff([-1, 1], [10, 1], ["tansig", "purelin"], "trainbr", seed=0)
+    assert "5 epochs with trainlm" in str(train(net, x, np.sin(3 * x))[1])
+    net.trainFcn = "trainlm"
+    net.trainParam.epochs = 5
+    net, _ = train(net, x, np.sin(3 * x))
+    net.trainFcn = "trainbr"
+    assert train(net, x, np.sin(3 * x))[1].best_perf < 0.01
