@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from .prompt_socket import SERVER_OPTION
+
 FIRST_LESSON = "00_start_here.ipynb"
 
 _PACKAGE = Path(__file__).parent
@@ -50,7 +52,14 @@ def open_jupyterlab(folder: Path, lesson: str, jupyter_args: list[str]) -> int:
     """Runs JupyterLab, with its usual token, until it is shut down."""
     print("Preparing the training loop. The first time, this takes some seconds.", flush=True)
     subprocess.run([sys.executable, "-m", "bp_course.warm_up"], check=True, cwd=folder)
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{lesson}", *jupyter_args]
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        SERVER_OPTION,
+        f"--LabApp.default_url=/lab/tree/{lesson}",
+        *jupyter_args,
+    ]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in jupyter_args:
         command.append("--allow-root")  # as in a container
     if sys.platform != "win32":

@@ -20,7 +20,7 @@ def compiled(function: Callable[..., Any]) -> Any:
     """Compiles on first use. The cache lies beside the source or, if that is read-only, in the user's cache folder."""
     # numba watches only the function's own file. The name makes a change to an inlined one count too.
     function.__qualname__ += f"_{_SOURCE_CHECKSUM:x}"
-    dispatcher = njit(**_OPTIONS)(function)
+    dispatcher = njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile in each process
         dispatcher.enable_caching()
     return dispatcher

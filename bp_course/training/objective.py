@@ -4,6 +4,7 @@ They come from the compiled loop or, for an activation that it does not know, fr
 """
 
 import copy
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -16,6 +17,9 @@ from bp_helpers import Array, Network
 from . import loop
 from .lane_activations import NAMES
 from .packing import Packing, fastest_packing, lay_out, padded
+
+# Weights times samples above which measuring E is worth a second thread.
+WORK_FOR_TWO_THREADS = 100_000_000
 
 _NO_GRADIENTS = np.empty((0, 0))
 
@@ -35,7 +39,7 @@ class Objective:
         self._sizes = tuple(net.sizes)
         self.parameters = sum(units * (inputs + 1) for inputs, units in pairwise(net.sizes))
         self.compiles = set(net.activations) <= set(NAMES)
-        self._buffers: dict[Packing, tuple] = {}
+        self._buffers: dict[tuple[Packing, int], tuple] = {}
 
     def network(self, weights: Array) -> Network:
         """The network with one run's flat weights. It shares their memory."""
@@ -64,19 +68,21 @@ class Objective:
         gradients = np.empty_like(weights) if with_gradient else _NO_GRADIENTS
         if slope_offset and not self.compiles:
             raise ValueError(f"A slope offset works with these activations only: {', '.join(NAMES)}.")
-        if self.compiles:
+        if not self.compiles:
+            self._evaluate_by_matrices(weights, samples, results, gradients)
+        elif with_gradient or weights.size * (len(samples) - 1) < WORK_FOR_TWO_THREADS:
             buffers = self.buffers(len(weights), len(samples))
             loop.evaluate(buffers, weights, *self.padded_data, samples, float(slope_offset), results, gradients)
         else:
-            self._evaluate_by_matrices(weights, samples, results, gradients)
+            results = self._measure_in_halves(weights, samples)
         return results, gradients
 
-    def buffers(self, runs: int, batch_size: int) -> tuple:
+    def buffers(self, runs: int, batch_size: int, thread: int = 0) -> tuple:
         """The loop's working memory, as a plain tuple, which numba takes in faster than a named one."""
         packing = fastest_packing(self._sizes, runs, batch_size)
-        if packing not in self._buffers:
-            self._buffers[packing] = tuple(lay_out(self._sizes, self.template.activations, packing))
-        return self._buffers[packing]
+        if (packing, thread) not in self._buffers:
+            self._buffers[packing, thread] = tuple(lay_out(self._sizes, self.template.activations, packing))
+        return self._buffers[packing, thread]
 
     @cached_property
     def padded_data(self) -> tuple[Array, Array]:
@@ -85,6 +91,17 @@ class Objective:
     def _checked(self, samples: Any) -> Any:
         """The loop checks no index, so NumPy does."""
         return samples if samples is self.all_samples else self.all_samples[samples].ravel()
+
+    def _measure_in_halves(self, weights: Array, samples: Any) -> Array:
+        halves, data = np.empty((2, 2, len(weights))), self.padded_data
+
+        def measure(thread: int, own_samples: Any) -> None:
+            buffers = self.buffers(len(weights), len(samples), thread)
+            loop.evaluate(buffers, weights, *data, own_samples, 0.0, halves[thread], _NO_GRADIENTS)
+
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(measure, range(2), np.array_split(samples, 2)))
+        return np.array([halves[:, 0].sum(axis=0), halves[:, 1].max(axis=0)])
 
     def _evaluate_by_matrices(self, weights: Array, samples: Any, results: Array, gradients: Array) -> None:
         X, T = (self.X, self.T) if samples is self.all_samples else (self.X[samples], self.T[samples])

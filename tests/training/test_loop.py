@@ -34,6 +34,15 @@ def test_errors_and_gradients_agree_with_the_matrix_form(problem, runs):
     assert_allclose(gradients, [flatten(*bp.gradients(net, X, T)) for net in nets], rtol=1e-10, atol=1e-10)
 
 
+@given(problems(NAMES))
+def test_two_threads_measure_the_same(problem):
+    shape, weights = Objective(*problem), flat(problem[0])[None]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(objective, "WORK_FOR_TWO_THREADS", 1)
+        halved, _ = shape.evaluate(weights, with_gradient=False)
+    assert_allclose(halved, shape.evaluate(weights)[0], rtol=1e-13)
+
+
 @given(problems(NAMES), st.integers(1, 22), st.sampled_from([1, 9]))
 def test_training_agrees_with_a_loop_over_the_matrix_form(problem, batch_size, runs):
     net, X, T = problem
