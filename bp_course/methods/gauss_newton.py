@@ -1,6 +1,7 @@
 """The Jacobian of a network's outputs, and the linear system that Levenberg–Marquardt makes of it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,7 +57,7 @@ class GaussNewton:
 
     def step(self, mu: float) -> Array:
         """d, or NaN if the matrix is singular to rounding."""
-        damped = self._gram.copy()
+        damped: Any = self._gram.copy()
         damped.ravel()[:: len(damped) + 1] += mu
         try:
             if not self._wide:
