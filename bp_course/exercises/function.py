@@ -104,9 +104,11 @@ class Function(Compared):
     def _mismatch(self, got: Array, wanted: Array) -> str:
         gaps = np.abs(got.reshape(wanted.shape) - wanted)
         worst = tuple(int(i) for i in np.unravel_index(gaps.argmax(), wanted.shape))
-        entry = f"entry {list(worst)}" if worst else "it"
         mine, right = got.reshape(wanted.shape)[worst], wanted[worst]
-        return f"has the right shape but not the right values: in one test, {entry} is {mine:.6g}, not {right:.6g}"
+        found = f"is {mine:.6g}, not {right:.6g}"
+        if not worst:
+            return f"{found}, in one test"
+        return f"has the right shape but not the right values: in one test, entry {list(worst)} {found}"
 
 
 def _paragraphs(*parts: str) -> str:

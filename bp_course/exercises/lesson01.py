@@ -110,8 +110,9 @@ EXERCISES = [
         name="fourth_power_gradient",
         title="change one link of the chain",
         task=r"""
-            Suppose that we measured the error of a sample by $E = \frac14 (y - t)^4$, to punish large misses even
-            more. The unit is the same. Derive $\partial E / \partial w_1$ in terms of $y$, $t$ and $x_1$.
+            Suppose that we measured the error of a sample by $E = \frac14 (y - t)^4$, so that large misses count for
+            far more than small ones. The unit is the same. Derive $\partial E / \partial w_1$, and write it with the
+            symbols `y_`, `t_` and `x1_`. In Python a power is `**`, not MATLAB's `^`.
         """,
         starter="""
             y_, t_, x1_ = sp.symbols("y t x1")
@@ -140,9 +141,9 @@ EXERCISES = [
         name="learn_from_one",
         title="learn from one sample",
         task="""
-            Our loop adds up all four samples before it moves. Many programs move after every sample instead. Write
-            that step. `w` and `x` are arrays of the same length; `b`, `t` and `learning_rate` are numbers. Return the
-            new weights and the new bias, and leave the array `w` itself unchanged.
+            Write one step of the delta rule (1.4) for one sample. `w` and `x` are arrays of the same length; `b`, `t`
+            and `learning_rate` are numbers. Return the new weights and the new bias, and leave the array `w` itself
+            unchanged.
         """,
         starter="""
             def learn_from_one(w, b, x, t, learning_rate):

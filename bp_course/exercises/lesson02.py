@@ -32,6 +32,7 @@ EXERCISES = [
             collapsed = {"w": 5 * 2 + 2 * -3, "b": 5 * 1 + 2 * 4 - 6}
         """,
         mistakes=[
+            Mistake("Each hidden weight is multiplied by its unit's output weight.", {"5 * 2 + 2 * -3": "2 + -3"}),
             Mistake("The hidden biases are multiplied by the output weights too.", {"5 * 1 + 2 * 4": "1 + 4"}),
             Mistake("The hidden biases reach the output as well as the output's own.", {"5 * 1 + 2 * 4 ": ""}),
             Mistake("The output unit's own bias, −6, is missing.", {"4 - 6}": "4}"}),
@@ -86,20 +87,21 @@ EXERCISES = [
             $a$, as (2.1) does for the sigmoid.
         """,
         starter="""
-            a = sp.Symbol("a")
+            a_ = sp.symbols("a")
             tanh_slope = ...
         """,
         solution="""
-            a = sp.Symbol("a")
+            a_ = sp.symbols("a")
             # a = u / v, where u' = v and v' = u. So a' = (v*v - u*u) / v**2.
-            tanh_slope = 1 - a**2
+            tanh_slope = 1 - a_**2
         """,
         definitions={"a": "tanh(z)"},
         ranges={"z": (-2, 2)},
         mistakes=[
-            Mistake("a(1 − a) belongs to the sigmoid alone. Each activation has its own.", {"1 - a**2": "a * (1 - a)"}),
-            Mistake("The quotient rule has a minus: (u′v − uv′) / v².", {"1 - a**2": "1 + a**2"}),
-            Mistake("Only a is squared, not the whole of 1 − a.", {"1 - a**2": "(1 - a) ** 2"}),
+            Mistake("a(1 − a) belongs to the sigmoid. Each activation has its own.", {"1 - a_**2": "a_ * (1 - a_)"}),
+            Mistake("The quotient rule has a minus: (u′v − uv′) / v².", {"1 - a_**2": "1 + a_**2"}),
+            Mistake("Only a is squared, not the whole of 1 − a.", {"1 - a_**2": "(1 - a_) ** 2"}),
+            Mistake("a is already tanh z, so it needs no second tanh.", {"a_**2": "sp.tanh(a_) ** 2"}),
         ],
         hints=[
             "Call the top u and the bottom v. What are u′ and v′?",

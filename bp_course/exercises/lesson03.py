@@ -41,7 +41,7 @@ chain_by_hand = Numbers(
     alternatives=['chain_by_hand = {"delta2": -0.144, "delta1": 0.046, "dw2": -0.115, "dw1": 0.138, "db1": 0.046}'],
 )
 
-TANH_SYMBOLS = 'a, u, v, delta_u, delta_v = sp.symbols("a u v delta_u delta_v")\n'
+TANH_SYMBOLS = 'a_, u_, v_, delta_u_, delta_v_ = sp.symbols("a u v delta_u delta_v")\n'
 
 tanh_delta = Expression(
     name="tanh_delta",
@@ -49,31 +49,34 @@ tanh_delta = Expression(
     task=r"""
         A hidden unit uses tanh, and its activation is $a$. It feeds two output units, through weights $u$ and $v$.
         Their δs are $\delta_u$ and $\delta_v$. Write the hidden unit's δ in terms of these five symbols.
-        Lesson 02 gave the slope of tanh.
+        The slope of tanh is $1 - a^2$.
     """,
     starter=TANH_SYMBOLS + "tanh_delta = ...",
-    solution=TANH_SYMBOLS + "tanh_delta = (delta_u * u + delta_v * v) * (1 - a**2)",
+    solution=TANH_SYMBOLS + "tanh_delta = (delta_u_ * u_ + delta_v_ * v_) * (1 - a_**2)",
     definitions={"a": "tanh(z)"},
     mistakes=[
-        Mistake("That is the sigmoid's slope. The slope of tanh is 1 − a².", {"(1 - a**2)": "a * (1 - a)"}),
-        Mistake("That is ∂E/∂a. One more link, the unit's own slope, leads to ∂E/∂z.", {" * (1 - a**2)": ""}),
-        Mistake("a is already tanh(z), so the slope is 1 − a², with no second tanh.", {"a**2": "sp.tanh(a) ** 2"}),
+        Mistake("That is the sigmoid's slope. The slope of tanh is 1 − a².", {"(1 - a_**2)": "a_ * (1 - a_)"}),
+        Mistake("That is ∂E/∂a. One more link, the unit's own slope, leads to ∂E/∂z.", {" * (1 - a_**2)": ""}),
+        Mistake("a is already tanh(z), so the slope is 1 − a², with no second tanh.", {"a_**2": "sp.tanh(a_) ** 2"}),
         Mistake(
             "The unit reaches E by two paths, and (3.3) adds them: one term for each unit that it feeds.",
-            {" + delta_v * v": ""},
-            {"delta_u * u + ": ""},
-            {"u + delta_v": "u * delta_v"},
+            {" + delta_v_ * v_": ""},
+            {"delta_u_ * u_ + ": ""},
+            {"u_ + delta_v_": "u_ * delta_v_"},
         ),
-        Mistake("Each δ comes back through its own weight.", {"delta_u * u + delta_v * v": "delta_u + delta_v"}),
+        Mistake("Each δ comes back through its own weight.", {"delta_u_ * u_ + delta_v_ * v_": "delta_u_ + delta_v_"}),
         Mistake(
             "The slope multiplies the whole sum: put brackets round it.",
-            {"(delta_u * u + delta_v * v)": "delta_u * u + delta_v * v"},
+            {"(delta_u_ * u_ + delta_v_ * v_)": "delta_u_ * u_ + delta_v_ * v_"},
         ),
     ],
-    hints=["Write out the sum in (3.3). It has two terms.", "If a = tanh(z), the slope is 1 − a²."],
+    hints=[
+        "Write out the sum in (3.3). It has two terms.",
+        "Each term is a δ times the weight that it comes back through.",
+    ],
     alternatives=[
-        TANH_SYMBOLS + "tanh_delta = (1 - a) * (1 + a) * u * delta_u + v * delta_v - a * a * v * delta_v",
-        TANH_SYMBOLS + 'tanh_delta = (u * delta_u + v * delta_v) / sp.cosh(sp.Symbol("z")) ** 2',
+        TANH_SYMBOLS + "tanh_delta = (1 - a_) * (1 + a_) * u_ * delta_u_ + v_ * delta_v_ - a_ * a_ * v_ * delta_v_",
+        TANH_SYMBOLS + 'tanh_delta = (u_ * delta_u_ + v_ * delta_v_) / sp.cosh(sp.Symbol("z")) ** 2',
     ],
 )
 
@@ -141,8 +144,9 @@ output_deltas = Function(
     name="output_deltas",
     title="find the bug",
     task="""
-        This is meant to be (3.6) for a network with one sigmoid output. `Y` is a column of shape (samples, 1), and
-        the targets `t` are a flat array of shape (samples,). It raises no error, and it is wrong. Mend it.
+        This is meant to be (3.6) for a network with one sigmoid output. `Y` is a column, of shape (samples, 1). The
+        targets `t` are a flat array, with one index only: NumPy writes its shape as (samples,). The function raises no
+        error, and it is wrong. Call it on three made-up samples, look at the result, and mend it.
     """,
     starter="""
         def output_deltas(Y, t):

@@ -30,6 +30,7 @@ momentum_by_hand = Numbers(
             {"0.5 * step2": "0.5 * -0.25 * w1"},
         ),
         Mistake("The last step is added, not subtracted: momentum carries you on. See (5.1).", {"+ 0.5": "- 0.5"}),
+        Mistake("That is the step. Add it to the weight to get the next weight.", {'"w1": w1': '"w1": step1'}),
     ],
     hints=[
         "At rest, the last step is 0. So the first step is −η × 4.",
@@ -114,28 +115,29 @@ toolbox_momentum = Expression(
     task=r"""
         MATLAB's toolbox writes the rule as $\Delta w_n = -(1 - \alpha)\,\eta\, g_n + \alpha\, \Delta w_{n-1}$.
         For that rule, find the step that a constant gradient $g$ settles to, and the learning rate at which a bowl of
-        curvature $\lambda$ (`lam` in code) begins to diverge.
+        curvature $\lambda$ begins to diverge.
     """,
     starter="""
-        eta, alpha, g, lam = sp.symbols("eta alpha g lam")
+        eta_, alpha_, g_, lambda_ = sp.symbols("eta alpha g lambda")
         toolbox_momentum = {"steady_step": ..., "largest_rate": ...}
     """,
     solution="""
-        eta, alpha, g, lam = sp.symbols("eta alpha g lam")
-        toolbox_momentum = {"steady_step": -eta * g, "largest_rate": 2 * (1 + alpha) / (lam * (1 - alpha))}
+        eta_, alpha_, g_, lambda_ = sp.symbols("eta alpha g lambda")
+        toolbox_momentum = {"steady_step": -eta_ * g_, "largest_rate": 2 * (1 + alpha_) / (lambda_ * (1 - alpha_))}
     """,
     mistakes=[
         Mistake(
             "That is the steady step of our rule. Put (1 − α)η in place of η in (5.2).",
-            {"-eta * g": "-eta * g / (1 - alpha)"},
+            {"-eta_ * g_": "-eta_ * g_ / (1 - alpha_)"},
         ),
+        Mistake("The step goes against the gradient, as in (5.2).", {"-eta_": "eta_"}),
         Mistake(
             "That is the limit for our rule. Put (1 − α)η in place of η in (5.3), and then solve for η.",
-            {"(lam * (1 - alpha))": "lam"},
+            {"(lambda_ * (1 - alpha_))": "lambda_"},
         ),
         Mistake(
             "The factor 1 − α is on the wrong side. From (1 − α)ηλ < 2(1 + α), divide by it.",
-            {"/ (lam * (1 - alpha))": "* (1 - alpha) / lam"},
+            {"/ (lambda_ * (1 - alpha_))": "* (1 - alpha_) / lambda_"},
         ),
     ],
     hints=[
@@ -144,7 +146,7 @@ toolbox_momentum = Expression(
     ],
     alternatives=[
         """
-        eta, alpha, g, lam = sp.symbols("eta alpha g lam")
+        eta, alpha, g, lam = sp.symbols("eta alpha g lambda")
         toolbox_momentum = {
             "steady_step": -(1 - alpha) * eta * g / (1 - alpha),
             "largest_rate": (2 + 2 * alpha) / (lam - alpha * lam),
@@ -184,11 +186,11 @@ valley_race = Target(
     starter='valley_race = {"learning_rate": ..., "momentum": ...}',
     solution='valley_race = {"learning_rate": 0.11, "momentum": 0.5}',
     judge=_judge_race,
-    needs='a dict with a "learning_rate" and a "momentum"',
+    needs='a "learning_rate" above 0 and a "momentum" between 0 and 1',
     mistakes=[
         Mistake("These settings break (5.3) across the valley, where λ = 20.", {"0.11": "0.2"}, when=_is_unstable),
         Mistake(
-            "That is too much momentum. A swing shrinks only by √α a step, whatever the learning rate.",
+            "That is too much momentum. A step multiplies the swing by √α, whatever the learning rate.",
             {"0.5": "0.9"},
             when=lambda settings: settings["momentum"] > 0.7 and not _is_unstable(settings),
         ),

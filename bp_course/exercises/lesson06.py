@@ -10,30 +10,23 @@ lowest_answer = Numbers(
     name="lowest_answer",
     title="the lowest answer",
     task="""
-        Passengers run from 5,126 to 43,462, and freight from 1,237 to 21,804. Each was scaled to $[-1, 1]$. Think of
-        the lowest value that this network's output units can approach, and turn it back into real units with (6.2).
+        What is the lowest value that this network's output units can approach? Freight runs from 1,237 to 21,804, and
+        was scaled to $[-1, 1]$. Use (6.2) to turn that lowest output into freight, in real units.
     """,
-    starter='lowest_answer = {"passengers": ..., "freight": ...}',
+    starter='lowest_answer = {"output": ..., "freight": ...}',
     solution="""
         y = 0  # a sigmoid stays above this
-        fraction = (y + 1) / 2
-        lowest_answer = {"passengers": 5126 + fraction * (43462 - 5126), "freight": 1237 + fraction * (21804 - 1237)}
+        lowest_answer = {"output": y, "freight": 1237 + (y + 1) / 2 * (21804 - 1237)}
     """,
     mistakes=[
-        Mistake(
-            "That is the real value of a scaled −1. Can a sigmoid give −1? Its lowest output is not the bottom of the "
-            "range in (6.2).",
-            {"y = 0": "y = -1"},
-        ),
-        Mistake(
-            "That is the real value of 0.5, which is the middle of a sigmoid's range, not its bottom.",
-            {"y = 0": "y = 0.5"},
-        ),
-        Mistake("Add the smallest value back at the end: see (6.2).", {"5126 + ": "", "1237 + ": ""}),
+        Mistake("−1 is the lowest target. The output units are sigmoids: can one give −1?", {"y = 0": "y = -1"}),
+        Mistake("0.5 is the middle of a sigmoid's range, not its bottom.", {"y = 0": "y = 0.5"}),
+        Mistake("The least freight was scaled to −1, not to 0. Put s = 0 into (6.2).", {"(y + 1) / 2": "y"}),
+        Mistake("Add the smallest value back at the end: see (6.2).", {"1237 + ": ""}),
     ],
     hints=["The output units are sigmoids. Between which two numbers does a sigmoid stay?", "Put s = 0 into (6.2)."],
-    alternatives=['lowest_answer = {"passengers": (5126 + 43462) / 2, "freight": 11520}'],
-    afterword="Those are the two flat lines in the figure.",
+    alternatives=['lowest_answer = {"output": 0.0, "freight": 11520}'],
+    afterword="That is the height of the flat line for freight. The same sum gives 24,294 for passengers.",
 )
 
 
@@ -52,12 +45,13 @@ third_repair = Target(
     title="a repair of your own",
     task=r"""
         Keep the published $\eta = 0.035$ and the targets in $[-1, 1]$. With the error of all samples, and start 0, find
-        an output and a momentum that fit passengers within 2% and freight within 6%. Let (5.2) guide you.
+        an output, `"sigmoid"` or `"linear"`, and a momentum that bring the mean miss below 2% for passengers and 6% for
+        freight. Let (5.2) guide you.
     """,
     starter='third_repair = {"output": ..., "momentum": ...}',
     solution='third_repair = {"output": "linear", "momentum": 0}',
     judge=_judge_repair,
-    needs='a dict with an "output", such as "sigmoid", and a "momentum"',
+    needs='an "output", "sigmoid" or "linear", and a "momentum" between 0 and 1',
     mistakes=[
         Mistake(
             "No momentum can take a sigmoid below zero, where 28 of the targets lie.",
@@ -144,8 +138,9 @@ year_ahead = Function(
     name="year_ahead",
     title="find the bug in a backtest",
     task="""
-        `values` holds one quantity, year by year. This function should give the naive forecast of `values[year]`, made
-        a year before. It runs without an error, but it cheats. Find out how, and mend it.
+        `values` holds one quantity, year by year, and `year` is a place in it, counted from 0. `np.diff` gives the
+        changes from each entry to the next. This function should give the naive forecast of `values[year]`, made a
+        year before. It runs without an error, but it cheats. Find out how, and mend it.
     """,
     starter="""
         def year_ahead(values, year):

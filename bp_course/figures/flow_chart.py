@@ -11,7 +11,7 @@ BOXES = {
     (0, 1): "Add a little noise\nto the targets",
     (0, 2): "Draw weights and\nbiases from [0, 1]",
     (1, 0): "Take the next\nyear's sample",
-    (1, 1): "Forward: hidden a,\nthen output y",
+    (1, 1): "Forward: sigmoid a,\nthen sigmoid y",
     (1, 2): "Backward: output δ,\nthen hidden δ",
     (1, 3): "Step every weight,\nwith momentum",
     (2, 3): "Was that the\n20th sample?",

@@ -9,22 +9,24 @@ from matplotlib.figure import Figure
 import bp_helpers as bp
 
 from .. import datasets
+from .network import LABEL_BOX
 from .still import panels, picture
 from .style import BLUE, CLASS_COLOURS, CLASS_MARKERS, GREY, INK, OUTPUT_MAP, RED
 
-LABEL_OFFSETS = [(0, 14), (-16, 0), (16, 0), (0, -14)]  # one side each, because samples may land on one point
+LABEL_OFFSETS = [(0, 15), (-19, 0), (19, 0), (0, -16)]  # one side each, because samples may land on one point
 
 
 def _draw_hidden_space(axes: Axes, net: bp.Network) -> None:
-    side = np.linspace(-0.25, 1.25, 100)
+    side = np.linspace(-0.3, 1.3, 100)
     output_layer = bp.Network(net.weights[1:], net.biases[1:], net.activations[1:])
     outputs = output_layer.predict(np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)).reshape(len(side), -1)
     axes.pcolormesh(side, side, outputs, cmap=OUTPUT_MAP, vmin=0, vmax=1)
     axes.contour(side, side, outputs, [0.5], colors=INK, linewidths=1.5)
     X, T = datasets.xor()
     for x, (t,), a, offset in zip(X, T.astype(int), bp.forward(net, X).outputs[1], LABEL_OFFSETS, strict=True):
-        axes.plot(*a, CLASS_MARKERS[t], color=CLASS_COLOURS[t], mec=INK, ms=12 if t else 9, zorder=3 - t / 2)
-        axes.annotate(f"{x[0]:.0f}{x[1]:.0f}", a, offset, textcoords="offset points", ha="center", va="center")
+        axes.plot(*a, CLASS_MARKERS[t], color=CLASS_COLOURS[t], mec=INK, ms=12 if t else 9, zorder=5 - t)
+        label = f"{x[0]:.0f},{x[1]:.0f}"
+        axes.annotate(label, a, offset, textcoords="offset points", ha="center", va="center", bbox=LABEL_BOX)
     axes.set(xlabel="hidden unit $a_1$", xticks=[0, 1], yticks=[0, 1])
 
 
@@ -39,6 +41,10 @@ def hidden_spaces(nets: Mapping[str, bp.Network]) -> tuple[Figure, str]:
     return figure, f"XOR's four samples in hidden space, with the output unit's straight boundary: {'; '.join(nets)}."
 
 
+def _signed(value: float) -> str:
+    return f"{value:.1f}".replace("-", "−")
+
+
 @picture
 def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
     """A bar for each weight into each of two hidden units."""
@@ -46,8 +52,8 @@ def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
     places = np.arange(1, net.sizes[0] + 1)
     for unit, (axes, weights, bias) in enumerate(zip(pair, net.weights[0], net.biases[0], strict=True), start=1):
         bars = axes.bar(places, weights, color=[RED if weight > 0 else BLUE for weight in weights])
-        axes.bar_label(bars, fmt="%.1f", padding=2)
+        axes.bar_label(bars, fmt=_signed, padding=2)
         axes.axhline(0, color=GREY, linewidth=1)
-        axes.set(title=f"hidden unit {unit}, with bias {bias:.1f}", xlabel="input", xticks=places, ymargin=0.15)
+        axes.set(title=f"hidden unit {unit}, with bias {_signed(bias)}", xlabel="input", xticks=places, ymargin=0.15)
     pair[0].set_ylabel("weight")
     return figure, "Bar charts of the weights from each input into the two hidden units."

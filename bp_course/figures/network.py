@@ -89,7 +89,10 @@ def network_diagram(net: bp.Network | Sequence[int]) -> tuple[Figure, str]:
     figure, axes = panels(size=(7.5, min(1.3 + 0.85 * max(sizes), 4.6)))
     diagram = Diagram(axes, sizes, layer_gap=max(2, 0.6 * max(sizes)))
     for unit in diagram.centres:
-        diagram.label_unit(unit, unit_name(unit, len(sizes) - 1), fontsize=13 if max(sizes) < 6 else 9)
+        name = unit_name(unit, len(sizes) - 1)
+        diagram.label_unit(
+            unit, name if sizes[unit[0]] > 1 else name.replace("_{1}", ""), fontsize=13 if max(sizes) < 6 else 9
+        )
     names = ["inputs", *["hidden layer"] * (len(sizes) - 2), "output layer"]
     for layer, name in enumerate(names):
         axes.text(diagram.centres[layer, 0][0], axes.get_ylim()[1], name, ha="center", va="bottom", color=GREY)

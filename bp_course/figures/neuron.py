@@ -52,7 +52,7 @@ def _draw_gate(axes: Axes, title: str, X: bp.Array, t: ArrayLike) -> None:
 @picture
 def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Array, t: ArrayLike) -> tuple[Figure, str]:
     """For each function from inputs to outputs: y over the plane, the line y = 0.5, and a gate's four samples."""
-    figure, (axes,) = panels(len(models), size=(1.9 + 3 * len(models), 3.3), squeeze=False)
+    figure, (axes,) = panels(len(models), size=(0.9 + 2.9 * len(models), 3.5), squeeze=False)
     side = np.linspace(*EDGES, 120)
     grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
     for panel, (title, model) in zip(axes, models.items(), strict=True):
@@ -60,7 +60,7 @@ def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Arra
         surface = panel.pcolormesh(side, side, outputs, cmap=OUTPUT_MAP, vmin=0, vmax=1)
         panel.contour(side, side, outputs, [0.5], colors=INK, linewidths=1.5)
         _draw_gate(panel, title, X, t)
-    figure.colorbar(surface, ax=axes, label="output y", ticks=[0, 0.5, 1])
+    figure.colorbar(surface, ax=axes, label="output", ticks=[0, 0.5, 1])
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
     return figure, f"The output over the plane of the two inputs, with its boundary, for: {'; '.join(models)}."
 

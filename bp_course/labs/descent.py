@@ -16,6 +16,8 @@ ERROR_LIMITS = (1e-8, 1e3)
 
 CRAWLING = "Crawling: the error is falling, but slowly. Raise the learning rate or the momentum."
 SWINGING = "Oscillating: the path swings to and fro, and has not settled. Lower the learning rate or the momentum."
+ZIGZAG = "Oscillating: every step overshoots, so the path zigzags. Lower the learning rate, or add a little momentum."
+LEVEL = "Stalled: the gradient is zero here, so no learning rate or momentum will help. Move the start."
 
 
 def rate_and_momentum(learning_rate: float, momentum: float) -> dict[str, Any]:
@@ -53,5 +55,9 @@ def describe_path(path: Array, errors: Array) -> str:
     if words not in (CRAWLING, diagnosis.STALLED, diagnosis.OSCILLATING):
         return words
     steps = np.diff(path[len(path) // 2 :], axis=0)
+    if (path == path[0]).all():
+        return LEVEL
+    if (steps[1:] * steps[:-1] < 0).all(axis=0).any():
+        return ZIGZAG
     travelled, gained = np.abs(steps).sum(), np.abs(steps.sum(axis=0)).sum()
     return SWINGING if travelled > 1.5 * gained else words

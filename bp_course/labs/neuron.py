@@ -36,6 +36,10 @@ def _weight_slider(label: str, value: float) -> ipywidgets.SelectionSlider:
     return slider
 
 
+def _unit(weights: bp.Array) -> bp.Network:
+    return bp.Network([weights[None, :2]], [weights[2:]], ["sigmoid"])
+
+
 class Neuron(AnimatedLab):
     """While the delta rule runs, the sliders follow it. Reset goes back to the weights last set by hand."""
 
@@ -73,6 +77,8 @@ class Neuron(AnimatedLab):
         history.set_xticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1000"])
         history.grid()
         (self._history,) = history.plot([], [], "o-", color=BLUE, markevery=[-1], clip_on=False, animated=True)
+        (self._next,) = history.plot([], [], "o:", color=GREY, mfc="white", markevery=[1], zorder=1.9, animated=True)
+        self._next_label = history.text(0.97, 0.92, "", ha="right", transform=history.transAxes, animated=True)
 
     def update(self, changed: set[str]) -> None:
         by_hand = {name: self.settings[name] for name in WEIGHTS if self.settings[name] != self._on_sliders[name]}
@@ -103,20 +109,26 @@ class Neuron(AnimatedLab):
         for target, samples in enumerate(self._samples):
             samples.set_data(z[t == target], y[t == target])
         self._history.set_data(np.arange(len(self.errors)), self.errors)
+        epoch, next_error = len(self.errors) - 1, bp.error(_unit(self._stepped()), self.X, self.T)
+        self._next.set_data([epoch, epoch + 1], [self.errors[-1], next_error])
+        self._next_label.set_text(f"○ next step, η = {self.settings['learning_rate']:.3g}")
         outputs = ", ".join(f"{value:.2f}" for value in y)
-        return f"Epoch {len(self.errors) - 1}: outputs {outputs}; E = {self.errors[-1]:.3f}. {self._comment()}"
+        return f"Epoch {epoch}: outputs {outputs}; E = {self.errors[-1]:.3f}. {self._comment()}"
 
     def _learn(self, epochs: int) -> None:
         for _ in range(min(epochs, LAST_EPOCH + 1 - len(self.errors))):
-            (weight_grads,), (bias_grad,) = bp.gradients(self.network, self.X, self.T)
-            self._go_to(self._weights - self.settings["learning_rate"] * np.append(weight_grads, bias_grad))
+            self._go_to(self._stepped())
             if self._is_learnt():
                 break
         self._move_sliders()
 
+    def _stepped(self) -> bp.Array:
+        (weight_grads,), (bias_grad,) = bp.gradients(self.network, self.X, self.T)
+        return self._weights - self.settings["learning_rate"] * np.append(weight_grads, bias_grad)
+
     def _go_to(self, weights: bp.Array) -> None:
         self._weights = weights
-        self.network = bp.Network([weights[None, :2]], [weights[2:]], ["sigmoid"])
+        self.network = _unit(weights)
         self.errors.append(bp.error(self.network, self.X, self.T))
 
     def _move_sliders(self) -> None:
@@ -137,4 +149,4 @@ class Neuron(AnimatedLab):
             return ADVICE[trouble]
         if len(self.errors) > LAST_EPOCH:
             return "The lab stops here. Raise the learning rate and press Reset."
-        return f"{np.sum(np.abs(self.network.predict(self.X) - self.T) < 0.5)} of 4 are on the right side of the line."
+        return f"{np.sum(np.abs(self.network.predict(self.X) - self.T) < 0.5)} of 4 on the correct side of the line."

@@ -28,7 +28,8 @@ def test_every_control_at_both_ends(surface):
         (0.099, 0, "Oscillating"),  # E falls at every step, yet a higher rate would be bad advice
         (0.102, 0, "Diverged"),
         (0.12, 0.4, "Converged: E stays below 0.001 from step 16"),
-        (0.12, 0.99, "Oscillating"),
+        (0.12, 0.21, "Oscillating: every step overshoots"),  # less momentum would make it diverge
+        (0.12, 0.99, "Oscillating: the path swings"),
     ],
 )
 def test_it_names_what_the_path_does(lab, rate, momentum, words):
@@ -43,4 +44,4 @@ def test_plain_steps_follow_the_closed_form_and_end_in_the_network(lab):
 
 
 def test_a_start_on_the_saddle_stalls():
-    assert labs.Landscape("network", w1=0, w2=0).status.startswith("Stalled")
+    assert labs.Landscape("network", w1=0, w2=0).status.startswith("Stalled: the gradient is zero")

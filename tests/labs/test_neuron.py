@@ -66,6 +66,14 @@ def test_a_failed_run_stops_and_says_why(settings, words):
     assert words in lab.status and not lab.playing
 
 
+def test_the_learning_rate_shows_before_a_step_is_taken():
+    lab = labs.Neuron()
+    lab.move(learning_rate=7)
+    _, foreseen = lab.figure.axes[2].lines[-1].get_ydata()
+    lab.press("Step")
+    assert foreseen == lab.errors[1]
+
+
 def test_a_weight_beyond_the_slider_is_refused():
     with pytest.raises(ValueError, match="from -10 to 10"):
         labs.Neuron(b=11)
