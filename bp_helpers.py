@@ -97,6 +97,8 @@ class Network:
         """Draw every weight and bias evenly from [low, high). `sizes` begins with the number of inputs."""
         if len(sizes) < 2 or min(sizes) < 1:
             raise ValueError(f"sizes needs the inputs and at least one layer, each of size 1 or more; got {sizes}.")
+        if len(activations) != len(sizes) - 1:
+            raise ValueError(f"Sizes {sizes} need a list of {len(sizes) - 1} activations; got {activations!r}.")
         rng = np.random.default_rng(seed)
         weights = [rng.uniform(low, high, (units, inputs)) for inputs, units in pairwise(sizes)]
         biases = [rng.uniform(low, high, units) for units in sizes[1:]]
@@ -240,7 +242,7 @@ class MinMaxScaler:
 def as_samples(data: ArrayLike, columns: int, name: str) -> Array:
     """`data` as finite floats of shape (samples, columns). A flat list is one column, or else one sample."""
     try:
-        given = np.asarray(data, dtype=float)
+        given = np.asarray(data.to_numpy(dtype=float) if hasattr(data, "to_numpy") else data, dtype=float)
     except (TypeError, ValueError) as problem:
         raise ValueError(f"{name} must be a table of numbers, with rows of equal length: {problem}") from None
     samples = given.reshape(-1, 1) if given.ndim < 2 and columns == 1 else np.atleast_2d(given)
@@ -268,7 +270,7 @@ def as_training_data(net: Network, X: ArrayLike, T: ArrayLike) -> tuple[Array, A
 def _check_layers(net: Network) -> None:
     counts = len(net.weights), len(net.biases), len(net.activations)
     if min(counts) == 0 or len(set(counts)) > 1:
-        raise ValueError(f"Give lists of weights, biases and activations with one entry a layer; got lengths {counts}.")
+        raise ValueError(f"weights, biases and activations are lists with one entry a layer; got lengths {counts}.")
     for layer, (W, b, name) in enumerate(zip(net.weights, net.biases, net.activations, strict=True)):
         if name not in ACTIVATIONS:
             raise ValueError(f"Unknown activation {name!r}. Choose from {', '.join(ACTIVATIONS)}.")

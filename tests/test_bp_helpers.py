@@ -71,6 +71,7 @@ def test_any_table_of_numbers_and_flat_targets_will_do(net, form):
         (np.ones((5, 3)), np.ones((1, 5)), r"\(1, 5\).*\(samples, 1\).*transpose"),
         (np.ones((5, 3)), np.ones(4), r"\(5, 3\).*\(4, 1\)"),
         ([[1, 2, 3], [4, 5, np.nan]], [0, 1], "X holds nan in row 1, column 2"),
+        (pd.DataFrame([[1, None, 3]], dtype="Int64"), [0], "row 0, column 1"),
         (np.ones((2, 3)), [np.inf, 0], "T holds inf in row 0, column 0"),
         ([[1, 2, 3], [4, 5]], [0, 1], "rows of equal length"),
         ([["a", 2, 3]], [0], "numbers"),
@@ -86,7 +87,8 @@ def test_bad_data_is_named(net, X, T, message):
     ("build", "message"),
     [
         (lambda: bp.Network.random([2, 1], ["sigmod"]), "Unknown activation 'sigmod'"),
-        (lambda: bp.Network.random([2, 2, 1], ["sigmoid"]), "one entry a layer"),
+        (lambda: bp.Network.random([2, 2, 1], "sigmoid"), "a list of 2 activations"),
+        (lambda: bp.Network([np.ones((2, 3))], [], ["tanh"]), "one entry a layer"),
         (lambda: bp.Network.random([2, 0, 1], ["tanh", "tanh"]), "1 or more"),
         (lambda: bp.Network([np.ones((2, 3))], [np.ones(3)], ["tanh"]), "transpose"),
         (lambda: bp.MinMaxScaler.fit([1, 2], low=1, high=1), "below"),

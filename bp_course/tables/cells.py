@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import unicodedata
 import zipfile
 from collections import Counter
@@ -19,7 +18,7 @@ MAX_CELLS = 5_000_000
 SPARE_ROWS = 100  # titles, a header and footnotes do not count towards the limit
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MAY_BE_CHINESE = re.compile(rb"[\x81-\xff]{2}")  # a lone byte above 127 is a Western sign, as in °C
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 SAVE_AGAIN = "Open it in Excel or WPS and save it as .xlsx or CSV."
 
 
@@ -39,7 +38,7 @@ def read_cells(data: bytes, sheet: str | None, notes: list[str]) -> Cells:
             raise ValueError(f"The file is not a workbook that can be read ({problem}). {SAVE_AGAIN}") from None
     if sheet is not None:
         raise ValueError(f"The file is plain text, so it has no sheet {sheet!r}.")
-    return _text_cells(data)
+    return _text_cells(data, notes)
 
 
 def _check_size(rows: int, columns: int) -> None:
@@ -51,19 +50,15 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def _decode(data: bytes) -> str:
-    """A table has few words to guess an encoding from, so valid UTF-8 is not left to a guess."""
-    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return data.decode("utf-8-sig")
-    encodings = ["utf_16", "gb18030", "cp1252"] if MAY_BE_CHINESE.search(data) else ["utf_16", "cp1252"]
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
-    if decoded is None:
+def _text_cells(data: bytes, notes: list[str]) -> Cells:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    if not readings:
         raise ValueError(f"The file is neither a workbook nor text in UTF-8, UTF-16, GBK or Windows-1252. {SAVE_AGAIN}")
-    return str(decoded)
-
-
-def _text_cells(data: bytes) -> Cells:
-    text = _decode(data)
+    # They come best first, but a table has few words to judge by, and a lone Δ counts against UTF-8.
+    reading = min(readings, key=lambda reading: reading.encoding != "utf_8")
+    if not reading.encoding.startswith("utf"):
+        notes.append(f"Read the text as {reading.encoding}. If a name looks wrong, save the file as xlsx or CSV UTF-8.")
+    text = str(reading)
     if text.lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
         raise ValueError(f"The file is a web page (HTML or XML), whatever its name says. {SAVE_AGAIN}")
     separator = max("\t;,，| ", key=lambda candidate: _rows_that_agree(text[:50_000], candidate))

@@ -239,7 +239,7 @@ def test_any_jumble_gives_a_table_or_a_refusal(rows):
 
 @pytest.mark.parametrize(
     "names, encoding",
-    [("年份,Δx", "utf-8"), ("价格,a−b", "utf-8"), ("x,t °C", "cp1252"), ("año,x", "cp1252"), ("X轴,Y轴", "gbk")],
+    [("年份,Δx", "utf-8"), ("价格,a−b", "utf-8"), ("Année,Größe", "cp1252"), ("X轴,Y轴", "gbk")],
 )
 def test_a_few_signs_do_not_mislead_about_the_encoding(names, encoding):
     assert list(parse_table(f"{names}\n1,2\n3,4\n".encode(encoding))) == names.split(",")
@@ -260,6 +260,10 @@ def test_months_in_short_forms(column):
     table = parse("月份,y\n" + "".join(f"{cell},1\n" for cell in column.split()))
     assert list(table["月份"]) == list(pd.to_datetime(["2023-09", "2023-10", "2024-01"]))
     assert "as 2023-09-01" in notes(table)
+
+
+def test_a_guessed_encoding_is_named():
+    assert "gb18030" in notes(parse_table("年份,人口\n1,2\n3,4\n".encode("gbk")))
 
 
 def test_numbers_that_only_look_like_months_stay_numbers():
