@@ -8,7 +8,8 @@ import nbformat
 from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-LIMIT, GROWTH_LIMIT = 450, 5  # MB: what Binder guarantees, and what the allocator's own noise can account for
+LIMIT = 450  # MB, which Binder guarantees
+GROWTH_LIMIT = 8  # MB: the allocator keeps or frees a frame buffer or two, of 3.5 MB each.
 WARM_UP, FRAMES = 500, 2000
 
 MEASURE = f"""
@@ -48,7 +49,7 @@ def measure(path: Path) -> tuple[int, float, float]:
 
 
 def main() -> None:
-    """`python benchmarks/memory.py 05 06` measures only those lessons."""
+    """`python benchmarks/memory.py 05 06` measures only those lessons. All of them take about a quarter of an hour."""
     print(f"Targets: a peak under {LIMIT} MB, and growth under {GROWTH_LIMIT} MB in {FRAMES:,} frames.")
     for path in sorted(NOTEBOOKS.glob("*.ipynb")):
         if path.name.startswith(tuple(sys.argv[1:]) or ""):

@@ -25,6 +25,7 @@ SIGMOIDS = ["sigmoid", "sigmoid"]
 SOLVED_WITHIN = 0.4
 SETTLING = 50  # epochs in which momentum rocks the error, and a verdict would flicker
 LONGEST_PLATEAU = 2000  # epochs; a flat stretch before this often ends by itself
+STUCK_BELOW = 0.9  # of the error of guessing: a stall below that is seldom cured by larger steps
 PAUSE_EVERY = 20_000  # epochs, so that a forgotten lab comes to rest
 
 
@@ -128,7 +129,7 @@ class Cockpit(AnimatedLab):
         self._weights.show(self.network)
         self._curve.show(self.errors, self.changes, samples=len(self.X))
         misses = np.abs(self.network.predict(self.X) - self.T)
-        score = f"{np.sum(misses < 0.5)} of {len(misses)} samples on the right side"
+        score = f"{np.sum(misses < 0.5)} of {len(misses)} samples on the correct side"
         return f"Epoch {self.epoch:,}, E = {self.errors[-1]:.3g}, {score}. {self._verdict(misses.max())}"
 
     def _train(self, epochs: int) -> None:
@@ -152,6 +153,10 @@ class Cockpit(AnimatedLab):
     def _unpin(self) -> None:
         self._curve.pin(np.empty(0), "")
 
+    def _error_of_guessing(self) -> float:
+        """E when every output is the mean target, which is where a first plateau lies."""
+        return float(np.var(self.T) * len(self.T) / 2)
+
     def _verdict(self, largest_miss: float) -> str:
         if self._trainer.finished:
             return f"{diagnosis.DIVERGED} Then press Reset."
@@ -162,6 +167,8 @@ class Cockpit(AnimatedLab):
         trouble = diagnosis.diagnose(self.errors, self.network, self.X) if self.epoch > SETTLING else ""
         if trouble == diagnosis.STALLED and self.epoch < LONGEST_PLATEAU:
             trouble = "On a plateau: the error is hardly falling. Wait, or raise the learning rate."
+        elif trouble == diagnosis.STALLED and self.errors[-1] < STUCK_BELOW * self._error_of_guessing():
+            trouble = "Stalled: it has learnt part of the problem, and is stuck. Try a new start or more hidden units."
         problem = self.settings["problem"]
         if self.settings["hidden"] < ENOUGH_HIDDEN[problem]:
             return f"{trouble or 'Learning.'} For {problem}, try {ENOUGH_HIDDEN[problem]} hidden units."

@@ -82,7 +82,8 @@ def test_a_pinned_run_outlasts_a_new_start_but_not_a_new_problem():
     ("arguments", "frames", "expected"),
     [
         ({}, 80, "On a plateau"),
-        ({"seed": 11}, 260, "Stalled"),
+        ({"seed": 11}, 260, "stuck. Try a new start"),
+        ({"momentum": 0}, 240, "Try a higher learning rate"),
         ({"learning_rate": 100}, 60, "Saturated"),
         ({"problem": "spirals", "hidden": 2}, 60, "try 8 hidden units"),
     ],
