@@ -1,8 +1,9 @@
-"""Faster learning."""
+"""Lesson 07: faster learning."""
 
 from . import Expression, Function, Mistake, Numbers, Target
 
 ADAM_GOAL = 90
+SIGN_PAIRS = [(now, last) for now in (-1, 0, 1) for last in (-1, 0, 1)]
 
 
 def _judge_adam(rate: float) -> tuple[bool, str]:
@@ -18,8 +19,9 @@ EXERCISES = [
         name="typical_epochs",
         title="find the bug in the scorekeeper",
         task="""
-            `epochs` holds the epoch at which each run stopped, and `solved` whether it had reached the finish. This
-            function should give the median epochs that a start needs. It flatters a rule that often fails. Mend it.
+            `epochs` holds the epoch at which each run stopped, and `solved` holds True or False for each run.
+            `epochs[solved]` picks out the entries where it is True. This function should give the median epochs
+            that a start needs. It flatters a rule that often fails. Mend it.
         """,
         starter="""
             def typical_epochs(epochs, solved):
@@ -39,6 +41,7 @@ EXERCISES = [
                 "A run that diverged at epoch 12 now counts as solved in 12 epochs. A failure never finishes.",
                 {"np.where(solved, epochs, np.inf)": "epochs"},
             ),
+            Mistake("One failure makes a mean infinite. That is why we take the median.", {"np.median": "np.mean"}),
             Mistake(
                 "A failure now counts as the fastest run of all. It should be the slowest.",
                 {"np.inf": "0"},
@@ -46,7 +49,7 @@ EXERCISES = [
         ],
         hints=[
             "What does it say of a rule that solves one start in 10 epochs and fails on the other 49?",
-            "Keep the failures, and give each one more epochs than any success: `np.inf`, with `np.where`.",
+            "Keep the failures, and count each as `np.inf` epochs. `np.where(test, a, b)` chooses a or b for each run.",
         ],
         alternatives=[
             """
@@ -71,6 +74,7 @@ EXERCISES = [
         """,
         mistakes=[
             Mistake("Square each class's size before you add them: see (7.2).", {"30**2 + 40**2": "30 + 40"}),
+            Mistake("The root of a sum is not the sum of the roots: see (7.2).", {"np.sqrt(30**2 + 40**2)": "70"}),
             Mistake("The square root is missing: see (7.2).", {"np.sqrt": ""}),
             Mistake(
                 "The rate does not halve every r updates. It is a half after r, and a third after 2r: see (7.3).",
@@ -81,31 +85,36 @@ EXERCISES = [
         hints=["In (7.2), N₁ = 30 and N₂ = 40. In (7.3), n = 300."],
     ),
     Expression(
-        name="rate_to_zero",
-        title="a rate from the error itself",
+        name="polyak_in_a_bowl",
+        title="Polyak's step in a bowl",
         task=r"""
-            Two weights have the gradients $g_1$ and $g_2$. If the slope stayed as it is, a step would change the error
-            by $g_1 \Delta w_1 + g_2 \Delta w_2$. Put in $\Delta w = -\eta g$, and find the $\eta$ that takes the error
-            from $E$ to exactly zero.
+            Take lesson 05's bowl, $E = \frac12 \lambda w^2$. Find the rate that (7.5) chooses there, with no cap, and
+            the weight after one step. Does it land on the bottom?
         """,
-        starter='E, g1, g2 = sp.symbols("E g1 g2")\nrate_to_zero = ...',
+        starter="""
+            w_, lambda_ = sp.symbols("w lambda")
+            polyak_in_a_bowl = {"rate": ..., "new_w": ...}
+        """,
         solution="""
-            E, g1, g2 = sp.symbols("E g1 g2")
-            # The new error is E - eta * g1**2 - eta * g2**2. Set it to zero.
-            rate_to_zero = E / (g1**2 + g2**2)
+            w_, lambda_ = sp.symbols("w lambda")
+            E_, g_ = lambda_ * w_**2 / 2, lambda_ * w_
+            rate_ = E_ / g_**2  # 1 / (2 lambda)
+            polyak_in_a_bowl = {"rate": rate_, "new_w": w_ - rate_ * g_}  # w / 2
         """,
         mistakes=[
-            Mistake(
-                "Each g comes in twice: once as the slope, and once in the step.",
-                {"(g1**2 + g2**2)": "(g1 + g2)"},
-            ),
-            Mistake(
-                "That is the length of the step. The step is η times the gradient, so divide by its length once more.",
-                {"(g1**2 + g2**2)": "sp.sqrt(g1**2 + g2**2)"},
-            ),
-            Mistake("Square each gradient, and then add.", {"(g1**2 + g2**2)": "(g1 + g2) ** 2"}),
+            Mistake("The ½ in E is missing.", {"w_**2 / 2": "w_**2"}),
+            Mistake("In (7.5) the gradient is squared.", {"g_**2": "g_"}),
+            Mistake("That is the step Δw. Add it to w.", {"w_ - rate_": "-rate_"}),
+            Mistake("The step is −η times the gradient, λw: see (1.3).", {"rate_ * g_": "rate_ * w_"}),
         ],
-        hints=["The first weight changes the error by g1 × (−η g1).", "Solve E − η (g1² + g2²) = 0 for η."],
+        hints=["The gradient is g = λw. With one weight, ‖g‖² is just g².", "The new weight is w − ηg."],
+        alternatives=[
+            """
+            w_, lambda_ = sp.symbols("w lambda")
+            polyak_in_a_bowl = {"rate": 0.5 / lambda_, "new_w": w_ / 2}
+            """
+        ],
+        afterword="It goes halfway, because the slope eases on the way down. But it does so in any bowl, untuned.",
     ),
     Function(
         name="new_step_sizes",
@@ -113,7 +122,8 @@ EXERCISES = [
         task="""
             Each argument is an array with one number for each weight. Return the new step sizes: times 1.2 where the
             gradient kept its sign, times 0.5 where it flipped, and unchanged where either gradient is zero. Leave out
-            the limits and the undoing.
+            the limits and the undoing. An `if` takes one number at a time, so use a loop, or `np.where(test, a, b)`,
+            which chooses `a` or `b` for each entry.
         """,
         starter="""
             def new_step_sizes(sizes, gradient, last_gradient):
@@ -125,7 +135,7 @@ EXERCISES = [
                 return sizes * np.where(agreement > 0, 1.2, np.where(agreement < 0, 0.5, 1))
         """,
         cases=lambda rng: [
-            (rng.uniform(0.1, 1, n), *(rng.normal(size=(2, n)) * rng.choice([0, 1, 1, 1], (2, n)))) for n in (9, 14, 20)
+            (rng.uniform(0.1, 1, 9), *(rng.uniform(0.1, 2, (2, 9)) * rng.permutation(SIGN_PAIRS).T)) for _ in range(3)
         ],
         returns=["new_sizes"],
         mistakes=[
@@ -134,6 +144,10 @@ EXERCISES = [
                 {"gradient * last_gradient": "gradient"},
             ),
             Mistake("A zero is no agreement: leave that size as it is.", {"agreement > 0": "agreement >= 0"}),
+            Mistake(
+                "Two zeros are no agreement: leave that size as it is.",
+                {"agreement > 0": "np.sign(gradient) == np.sign(last_gradient)"},
+            ),
             Mistake("A zero is no flip: leave that size as it is.", {"agreement < 0": "agreement <= 0"}),
             Mistake(
                 "The factors are swapped. A flip means that the last step went too far.",
@@ -142,7 +156,7 @@ EXERCISES = [
         ],
         hints=[
             "Two numbers have the same sign exactly when their product is positive.",
-            "`np.where(test, a, b)` chooses a or b for each weight. There are three cases, so use it twice.",
+            "There are three cases: the product is positive, negative or zero. So use `np.where` twice.",
         ],
         alternatives=[
             """

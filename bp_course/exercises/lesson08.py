@@ -12,7 +12,7 @@ EXERCISES = [
         title="very wrong, and hardly learning",
         task=r"""
             A sigmoid output unit has the target $t = 0$. Use (3.2) to find its $\delta$ when $z = 1$, and again when
-            $z = 10$. Before you start, guess which is larger.
+            $z = 10$. Before you start, guess which is larger. Keep three significant figures.
         """,
         starter='paralysed_delta = {"at_1": ..., "at_10": ...}',
         solution="""
@@ -23,6 +23,7 @@ EXERCISES = [
         meanings={"at_1": "δ when z = 1", "at_10": "δ when z = 10"},
         mistakes=[
             Mistake("That is y − t alone. Multiply it by the slope y(1 − y): see (3.2).", {" * y * (1 - y)": ""}),
+            Mistake("That is the slope alone. Multiply it by the miss y − t: see (3.2).", {"(y - 0) * ": ""}),
             Mistake("The sign is flipped: in this course δ begins with y − t. See (3.2).", {"(y - 0)": "(0 - y)"}),
             Mistake(
                 "The slope is y(1 − y), of the output and not of the net input z: see (2.1).",
@@ -57,45 +58,42 @@ EXERCISES = [
             "Find the first n with 0.6ⁿ ≤ 0.01.",
         ],
     ),
-    Function(
+    Numbers(
         name="chance_to_accept",
         title="when to go uphill",
         task=r"""
-            Write (8.5) as a function of single numbers. It returns the probability of accepting a move that changes
-            the error by `rise`, which is negative if the error falls.
+            Take $\tau_0 = 1000$ and $k = 10^{-4}$. A jump would raise $E$ by 0.002. Use (8.3) and (8.5) to find the
+            chance that it is accepted at $n = 9$, and at $n = 99$. What if, at $n = 99$, it would lower $E$ by 0.002?
+            Keep three significant figures.
         """,
-        starter="""
-            def chance_to_accept(rise, k, temperature):
-                return ...
-        """,
+        starter='chance_to_accept = {"rise_at_9": ..., "rise_at_99": ..., "fall_at_99": ...}',
         solution="""
-            def chance_to_accept(rise, k, temperature):
-                return min(1, np.exp(-rise / (k * temperature)))
+            def chance(rise, n):
+                temperature = 1000 / (1 + n)
+                return min(1, np.exp(-rise / (1e-4 * temperature)))
+
+            chance_to_accept = {
+                "rise_at_9": chance(0.002, 9),  # 0.819
+                "rise_at_99": chance(0.002, 99),  # 0.135
+                "fall_at_99": chance(-0.002, 99),  # 1
+            }
         """,
-        cases=lambda rng: [(sign * rng.uniform(0.1, 1), *rng.uniform([0.2, 2], [0.6, 5])) for sign in (1, -1, 1, -1)],
-        returns=["probability"],
         mistakes=[
             Mistake("A fall in E is always accepted, and a probability cannot exceed 1: see (8.5).", {"min(1, ": "("}),
             Mistake("The sign is flipped: a larger rise must be less likely. See (8.5).", {"-rise": "rise"}),
-            Mistake("Divide by the whole product kτ: it needs brackets.", {"(k * temperature)": "k * temperature"}),
+            Mistake("The temperature has fallen since the first update: see (8.3).", {"1000 / (1 + n)": "1000"}),
+            Mistake("The constant k is missing: see (8.5).", {"1e-4 * ": ""}),
         ],
-        alternatives=[
-            """
-            def chance_to_accept(rise, k, temperature):
-                if rise <= 0:
-                    return 1.0
-                return np.e ** (-rise / k / temperature)
-            """
-        ],
-        hints=["There are two cases: the error falls, or it rises.", "`min(1, …)` covers both in one line."],
+        hints=["First find the two temperatures, from (8.3).", "At n = 9, kτ = 0.01, so the exponent is −0.2."],
+        afterword="The same rise is welcome while the run is hot, and seldom once it has cooled.",
     ),
     Function(
         name="squash_layer",
-        title="find the bug",
+        title="find the bug in a squash",
         task="""
             This function should apply (8.7) to the weights into each saturated unit, and leave the other units alone.
-            `W` has shape (units, inputs) and `z` has shape (samples, units). It rescues some paralysed units and
-            never others. Mend it.
+            `W` has shape (units, inputs) and `z` has shape (samples, units). `saturated[:, None]` is a column, with
+            True or False for each row of `W`. The function rescues some paralysed units and never others. Mend it.
         """,
         starter="""
             def squash_layer(W, z):

@@ -36,8 +36,9 @@ EXERCISES = [
         name="parameter_count",
         title="count the parameters",
         task="""
-            With 9 inputs and 1 output, the rule $2m + 1$ asks for a 9-19-1 network. How many weights and biases has
-            it in all? And how many has a 9-3-1 network? Compare both with our 150 training samples.
+            A network's **parameters** are its weights and biases. With 9 inputs and 1 output, the rule $2m + 1$ asks
+            for a 9-19-1 network. How many parameters has it? And how many has a 9-3-1 network? Compare both with our
+            150 training samples.
         """,
         starter='parameter_count = {"with_19": ..., "with_3": ...}',
         solution="""
@@ -65,15 +66,24 @@ EXERCISES = [
             Let $g = \partial E/\partial w$. Take one step of plain gradient descent, with rate $\eta$, on the charged
             error (9.2). Write the new value of the weight $w$.
         """,
-        starter='w, g, eta, lam = sp.symbols("w g eta lam")\ndecayed_weight = ...',
-        solution='w, g, eta, lam = sp.symbols("w g eta lam")\ndecayed_weight = (1 - eta * lam) * w - eta * g',
+        starter='w_, g_, eta_, lambda_ = sp.symbols("w g eta lambda")\ndecayed_weight = ...',
+        solution="""
+            w_, g_, eta_, lambda_ = sp.symbols("w g eta lambda")
+            decayed_weight = (1 - eta_ * lambda_) * w_ - eta_ * g_
+        """,
         mistakes=[
-            Mistake("The 2 from the square cancels the ½ in (9.2).", {"eta * lam": "2 * eta * lam"}),
-            Mistake("The charge is part of the gradient, so η multiplies it too: see (1.3).", {"eta * lam": "lam"}),
-            Mistake("That makes the weight grow. Descent subtracts λw as well as g.", {"1 - eta": "1 + eta"}),
-            Mistake("That is the step Δw. Add it to w.", {"(1 - eta * lam)": "(-eta * lam)"}),
+            Mistake("The 2 from the square cancels the ½ in (9.2).", {"eta_ * lambda_": "2 * eta_ * lambda_"}),
+            Mistake(
+                "The charge is part of the gradient, so η multiplies it too: see (1.3).", {"eta_ * lambda_": "lambda_"}
+            ),
+            Mistake("That makes the weight grow. Descent subtracts λw as well as g.", {"1 - eta_": "1 + eta_"}),
+            Mistake(
+                "Put brackets round the whole gradient, g + λw, before you take −η times it.",
+                {"- eta_ * lambda_": "+ lambda_"},
+            ),
+            Mistake("That is the step Δw. Add it to w.", {"(1 - eta_": "(-eta_"}),
         ],
-        alternatives=['w, g, eta, lam = sp.symbols("w g eta lam")\ndecayed_weight = w - eta * (g + lam * w)'],
+        alternatives=['w, g, eta, lam = sp.symbols("w g eta lambda")\ndecayed_weight = w - eta * (g + lam * w)'],
         hints=["Differentiate ½λw² with respect to w, and add that to g.", "The new weight is w − η × that sum."],
         afterword="Each step first shrinks the weight by the factor 1 − ηλ. Only weights that the data defend survive.",
     ),
@@ -93,6 +103,7 @@ EXERCISES = [
         mistakes=[
             Mistake("The last network is not the best. Go back to the lowest error.", {'"keeps": best': '"keeps": 8'}),
             Mistake("Training has stopped before epoch 9, so its 3 is never seen.", {'"keeps": best': '"keeps": 9'}),
+            Mistake("A patience of 3 waits three whole epochs after the best one.", {"best + 3": "best + 2"}),
             Mistake("Epoch 4 sets a new best, and the count starts again.", {"best = 5": "best = 2"}),
         ],
         hints=["Go along the list, and count the epochs since the lowest value so far. Stop when the count is 3."],

@@ -9,17 +9,17 @@ damped_valley = Numbers(
     title="a damped step by hand",
     task=r"""
         In lesson 05's valley, $J^\top J$ has 1 and 20 on its diagonal and zeros elsewhere. At $(w_1, w_2) = (-2, 1)$
-        the gradient is $(-2, 20)$. Use (10.5) with $\mu = 4$ to find the change in each weight.
+        the gradient is $(-2, 20)$. Use (10.5) with $\mu = 4$ to find each weight's step, $\Delta w$.
     """,
-    starter='damped_valley = {"dw1": ..., "dw2": ...}',
-    solution='damped_valley = {"dw1": 2 / (1 + 4), "dw2": -20 / (20 + 4)}',
+    starter='damped_valley = {"step_w1": ..., "step_w2": ...}',
+    solution='damped_valley = {"step_w1": 2 / (1 + 4), "step_w2": -20 / (20 + 4)}',
     mistakes=[
         Mistake("That is the undamped step. Add μ to each curvature: see (10.5).", {" + 4": ""}),
         Mistake("That is plain descent with η = 1/μ. The curvatures count too.", {"1 + 4": "4", "20 + 4": "4"}),
         Mistake("μ is added to each curvature, not multiplied by it: see (10.5).", {" + 4": " * 4"}),
     ],
     hints=["The matrix is diagonal, so (10.5) is two separate equations.", "The first is (1 + 4) Δw₁ = −(−2)."],
-    alternatives=['damped_valley = {"dw1": 0.4, "dw2": -0.833}'],
+    alternatives=['damped_valley = {"step_w1": 0.4, "step_w2": -0.833}'],
     afterword="Undamped, the step is (2, −1). So μ cut the gentle direction to a fifth, and barely touched the steep.",
 )
 
@@ -28,7 +28,7 @@ lm_step = Function(
     title="find the bug in a damped step",
     task=r"""
         This function should solve (10.5) for any number of weights. It runs, and it is right when `mu` is 0. But a
-        large `mu` does not make its step short. Mend it.
+        large `mu` does not make its step short. Mend it. `np.eye(n)` is the identity matrix with `n` rows.
     """,
     starter="""
         def lm_step(J, e, mu):
@@ -51,7 +51,7 @@ lm_step = Function(
     ],
     hints=[
         "What does NumPy do when you add a number to a matrix?",
-        "`np.eye(n)` is the identity matrix. Here n is the number of weights, and J has a column for each.",
+        "JᵀJ has a row for each weight, and J has a column for each: that number is `J.shape[1]`.",
     ],
     alternatives=[
         """
@@ -136,7 +136,10 @@ sim_by_hand = Function(
     cases=lambda rng: [_toolbox_case(rng, *sizes) for sizes in [(3, 4, 2, 5), (3, 3, 3, 3), (2, 5, 1, 4)]],
     returns=["forecast"],
     mistakes=[
-        Mistake("These outputs are still scaled. Undo (6.1).", {"mint + (scaled + 1) / 2 * (maxt - mint)": "scaled"}),
+        Mistake(
+            "These outputs are still scaled. Scale them back with (6.2).",
+            {"mint + (scaled + 1) / 2 * (maxt - mint)": "scaled"},
+        ),
         Mistake("premnmx scales to [−1, 1], and you have undone [0, 1].", {"(scaled + 1) / 2": "scaled"}),
         Mistake("That is logsig. tansig is tanh.", {"np.tanh": "bp.sigmoid"}),
         Mistake("purelin leaves the output's net input as it is.", {"LW @ hidden + b2": "np.tanh(LW @ hidden + b2)"}),
@@ -159,14 +162,15 @@ converted_rate = Numbers(
     """,
     starter='converted_rate = {"eta": ..., "lr": ...}',
     solution="""
-        errors = 2 * 20
-        converted_rate = {"eta": (1 - 0.8) * 0.05 * 2 / errors, "lr": 0.0035 / (1 - 0.9) * errors / 2}
+        misses = 2 * 20
+        converted_rate = {"eta": (1 - 0.8) * 0.05 * 2 / misses, "lr": 0.0035 / (1 - 0.9) * misses / 2}
     """,
     mistakes=[
         Mistake("The factor 1 − mc is missing: see (10.8).", {"(1 - 0.8)": "1", "(1 - 0.9)": "1"}),
         Mistake("The mse is a mean, and E is half a sum: see (10.8).", {"2 * 20": "2"}),
+        Mistake("N counts every miss, and each of the 20 samples has two: see (10.8).", {"2 * 20": "20"}),
     ],
-    hints=["N in (10.8) counts every error: outputs times samples.", "For the second, solve (10.8) for lr."],
+    hints=["N in (10.8) counts every miss: outputs times samples.", "For the second, solve (10.8) for lr."],
     alternatives=['converted_rate = {"eta": 0.0005, "lr": 0.7}'],
     afterword="A learning rate means nothing until you know the rule and the error that it belongs to.",
 )

@@ -30,6 +30,10 @@ two_parts = Numbers(
             "The line has been stopped at x = 10 too. In (11.1) only the network's input is clipped.",
             {"3 * x": "3 * nearest"},
         ),
+        Mistake(
+            "Outside the range the network is not dropped. In (11.1) it holds its value at x = 10.",
+            {"** 2 - 1)": "** 2 - 1) * (x <= 10)"},
+        ),
         Mistake("A residual is target minus line, so it is added to the line: see (11.1).", {"+ (0.2": "- (0.2"}),
     ],
     hints=[

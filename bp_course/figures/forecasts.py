@@ -25,6 +25,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     NAIVE: {"color": GREEN, "linestyle": ":", "marker": "+"},
 }
 MOST_POINTS = 1000
+ROWS_BEFORE = 6  # how much of a series to show before its held-back rows
 
 
 @picture
@@ -35,8 +36,22 @@ def forecast_picture(result: "Forecast") -> tuple[Figure, str]:
         draw_forecast(left, right, result, index)
     return figure, (
         f"Two panels for {' and for '.join(map(str, targets))}. Left: the backtest of the forecast, linear regression "
-        "and a naive baseline on hidden rows. Right: the known rows, and each forecast with its band."
+        "and a naive baseline on held-back rows. Right: the known rows, and each forecast with its band."
     )
+
+
+@picture
+def candidates(result: "Forecast", target: str) -> tuple[Figure, str]:
+    """The validation error of the line alone, and with each network. Anchored candidates are left out."""
+    errors = result.validation[target].xs(False, level="anchored")
+    figure, axes = panels()
+    for hidden, marker in zip(errors.index.unique(0).drop([0]), "os^", strict=False):
+        axes.plot(errors[hidden], marker=marker, label=f"line + {hidden} hidden units")
+    axes.axhline(errors[0, 0], color=GREY, linestyle=":", label="line alone")
+    axes.set(xlabel="weight decay", ylabel="RMS error in validation", xscale="log")
+    axes.grid()
+    axes.legend()
+    return figure, "Validation error against weight decay, for the line alone and with networks of each size."
 
 
 def draw_forecast(left: Axes, right: Axes, result: "Forecast", index: int) -> None:
@@ -45,7 +60,7 @@ def draw_forecast(left: Axes, right: Axes, result: "Forecast", index: int) -> No
     _predictions(right, result, index)
     bottom, top = left.get_ylim()
     left.set_ylim(bottom, top + 0.4 * (top - bottom))  # room for the legend
-    left.set_title("Backtest on hidden rows")
+    left.set_title("Backtest on held-back rows")
     for axes in (left, right):
         axes.grid()
         axes.legend()
@@ -65,7 +80,8 @@ def _backtest_in_time(axes: Axes, result: "Forecast", index: int) -> None:
         pd.Series(np.arange(1, len(samples.X) + 1), name="row") if samples.time is None else samples.rows[samples.time]
     )
     x = _along_x(axes, known, "time")[0]
-    recent = np.arange(len(x) // 2, len(x))[_thinned(len(x) // 2)]
+    recent = np.arange(len(x))[-(len(backtest.rows) + ROWS_BEFORE) :]
+    recent = recent[_thinned(len(recent))]
     size = 5 if len(backtest.rows) < 25 else 0
     axes.plot(x[recent], samples.T[recent, index], ".-", color=INK, linewidth=1, markersize=1.5 * size, label="actual")
     shown = _thinned(len(backtest.rows))

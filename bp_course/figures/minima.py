@@ -32,10 +32,10 @@ def endless_valley(nets: Mapping[int, bp.Network], X: Array, T: Array, floor: fl
     """`nets` holds one run's network after each number of epochs."""
     figure, (left, right) = panels(2, size=(9.6, 3.2), sharex=True)
     left.loglog(list(nets), [bp.error(net, X, T) - floor for net in nets.values()], marker="o")
-    left.set(xlabel="epoch", ylabel=f"E − {floor:g}", title="The error never stops falling")
+    left.set(xlabel="epoch", ylabel=f"E − {floor:g}", title="The error keeps falling")
     for layer, (name, marker) in enumerate([("hidden layer", "o"), ("output layer", "s")]):
         right.plot(list(nets), [np.abs(net.weights[layer]).max() for net in nets.values()], marker=marker, label=name)
-    right.set(xlabel="epoch", ylabel="largest |w|", title="The weights never stop growing", ylim=(0, None))
+    right.set(xlabel="epoch", ylabel="largest |w|", title="The weights keep growing", ylim=(0, None))
     right.legend()
     left.grid()
     right.grid()
@@ -67,8 +67,8 @@ def scoreboard(scores: Mapping[str, Sequence[int]], titles: Sequence[str], start
     figure, row = panels(len(titles), size=(9.6, 1 + 0.3 * len(scores)), sharey=True, squeeze=False)
     for axes, title, counts in zip(row[0], titles, np.transpose(list(scores.values())), strict=True):
         bars = axes.barh(list(scores), counts, color=[GREY] + [SKY] * (len(counts) - 1))
-        axes.bar_label(bars, padding=2, bbox={"color": "white", "pad": 0}, fontsize=9.5)
-        axes.axvline(counts[0], color=INK, linestyle="--", linewidth=1, zorder=2)
+        axes.bar_label(bars, padding=3, bbox={"color": "white", "pad": 1}, fontsize=9.5)
+        axes.axvline(counts[0], color=INK, linestyle="--", linewidth=1)
         axes.set(title=title, xlabel=f"starts solved, of {starts}", xlim=(0, 1.16 * starts))
     row[0, 0].invert_yaxis()
     return figure, f"Bar charts of the starts that each remedy solves, for: {'; '.join(titles)}."

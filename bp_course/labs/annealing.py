@@ -1,4 +1,4 @@
-"""Lesson 08's lab: Cauchy training against plain backpropagation, from the same fifty starts."""
+"""Lesson 08's lab: Cauchy training against backpropagation alone, from the same fifty starts."""
 
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -20,9 +20,9 @@ LOWEST_SHOWN = 0.004
 
 
 class Annealing(Lab):
-    """`network` is the best of the fifty. `runs` holds them all, and `solved` and `solved_by_plain` are counts."""
+    """`network` is the best of the fifty. `runs` holds them all, and `solved` and `solved_by_bp` are counts."""
 
-    description = "XOR from fifty starts: error curves under Cauchy training, and the starts solved beside plain BP."
+    description = "XOR from fifty starts: error curves under Cauchy training, and the starts solved beside BP alone."
 
     def __init__(
         self, temperature: float = 1000, mix: float = 0.9, width: int = 5, limit: bool = True, squash: bool = False
@@ -32,7 +32,7 @@ class Annealing(Lab):
             {
                 "temperature": controls.log_slider("first temperature τ₀", temperature, 0.1, 1e6),
                 "mix": controls.slider("mix m (0 jumps, 1 BP)", mix, 0, 1, 0.05),
-                "width": controls.choice("first weights", width, {f"within ±{w}": w for w in (1, 5, 20)}),
+                "width": controls.choice("starting weights", width, {f"within ±{w}": w for w in (1, 5, 20)}),
                 "limit": controls.checkbox("limit jumps to ±1", limit),
                 "squash": controls.checkbox("squashing", squash),
             }
@@ -51,7 +51,7 @@ class Annealing(Lab):
         right.set(title=f"All {STARTS} starts", xlabel="epoch", ylabel="starts solved")
         right.set(xlim=(0, EPOCHS), ylim=(-1, STARTS + 1))
         right.grid()
-        (self._plain_count,) = right.step([], [], "--", where="post", color=GREY, label="plain BP", animated=True)
+        (self._bp_count,) = right.step([], [], "--", where="post", color=GREY, label="BP alone", animated=True)
         (self._count,) = right.step([], [], "-", where="post", color=BLUE, label="your settings", animated=True)
         self.figure.legend(loc="outside lower center", ncols=4)
 
@@ -63,19 +63,19 @@ class Annealing(Lab):
             self._starts = [
                 bp.Network.random([2, 2, 1], ["sigmoid"] * 2, seed, -width, width) for seed in range(STARTS)
             ]
-            self._plain_runs = self._train(Momentum(rule.learning_rate, rule.momentum))
+            self._bp_runs = self._train(Momentum(rule.learning_rate, rule.momentum))
         self.runs = self._train(Squashing(rule) if settings["squash"] else rule)
-        self.solved, self.solved_by_plain = len(_solved_at(self.runs)), len(_solved_at(self._plain_runs))
+        self.solved, self.solved_by_bp = len(_solved_at(self.runs)), len(_solved_at(self._bp_runs))
         self.network = min(self.runs, key=lambda run: run.errors[-1]).network
         self._last_temperature = rule.temperature_after(EPOCHS)
 
     def draw(self) -> str:
         for solved, traces in self._traces.items():
             traces.set_segments([_trace(run) for run in self.runs[:TRACED] if (run.outcome == "goal") == solved])
-        for line, runs in ((self._count, self.runs), (self._plain_count, self._plain_runs)):
+        for line, runs in ((self._count, self.runs), (self._bp_count, self._bp_runs)):
             epochs = _solved_at(runs)
             line.set_data([0, *epochs, EPOCHS], [*range(len(epochs) + 1), len(epochs)])
-        return f"Solved {self.solved} of {STARTS}; plain BP solves {self.solved_by_plain}. {self._advice()}"
+        return f"Solved {self.solved} of {STARTS}; BP alone solves {self.solved_by_bp}. {self._advice()}"
 
     def _train(self, method: Method) -> list[Run]:
         return Trainer(self._starts, self.X, self.T, method, tolerance=TOLERANCE).advance(EPOCHS).runs()
@@ -91,7 +91,7 @@ class Annealing(Lab):
             return "Too cold: the jumps die away before they find anything. Raise the temperature, or the mix."
         if saturated > len(failed) / 2 and not self.settings["squash"]:
             return f"Saturated: {saturated} of the other {len(failed)} sit on the sigmoid's flat ends. Try squashing."
-        return f"The other {len(failed)} have stalled, or need more time. Try smaller first weights, or another mix."
+        return f"The other {len(failed)} have stalled, or need more time. Try smaller starting weights, or another mix."
 
 
 def _solved_at(runs: list[Run]) -> list[int]:

@@ -25,7 +25,7 @@ def test_with_no_gradient_a_middling_temperature_is_best():
 @pytest.mark.parametrize("temperature", [0.1, 1e6])
 def test_with_no_jumps_the_temperature_hardly_matters(temperature):
     lab = labs.Annealing(mix=1, temperature=temperature)
-    assert abs(lab.solved - lab.solved_by_plain) <= 2
+    assert abs(lab.solved - lab.solved_by_bp) <= 2
     assert "stalled" in lab.status
 
 
@@ -34,4 +34,4 @@ def test_unlimited_jumps_saturate_and_squashing_mends_that():
     assert lab.solved < 15
     assert "Saturated" in lab.status
     lab.move(squash=True)
-    assert lab.solved > 40 > lab.solved_by_plain
+    assert lab.solved > 40 > lab.solved_by_bp
