@@ -1,7 +1,6 @@
 import os
 
 import pytest
-
 from browser.harness import NO_BROWSER, find_browser, jupyterlab
 
 
