@@ -22,15 +22,15 @@ def open_labs():
     return [thing for thing in gc.get_objects() if Lab in type(thing).__mro__]
 
 def megabytes_after(frames):
-    # The lesson's labs share the frames. One that can play does so; any other has a slider moved from end to end.
+    # The lesson's labs share the frames. One that can play does so; any other has its first slider, if any, moved.
     sizes = []
     for lab in (shown := open_labs()):
-        name, slider = next(item for item in lab.controls.items() if isinstance(item[1], Slider))
+        sliders = [item for item in lab.controls.items() if isinstance(item[1], Slider)]
         for frame in range(frames // len(shown)):
             if "Play" in lab.buttons:
                 lab.refresh(lab.advance if frame % 500 else lab.restart)
             else:
-                lab.move(**{{name: ends(slider)[frame % 2]}})
+                lab.move(**{{name: ends(slider)[frame % 2] for name, slider in sliders[:1]}})
             sizes.append(psutil.Process().memory_info().rss / 1e6)
     return min(sizes[-50:])  # frame buffers of a few MB come and go
 
