@@ -10,6 +10,7 @@ from typing import Any
 
 import ipywidgets
 import matplotlib.style
+from IPython.display import display
 
 from bp_helpers import Network
 
@@ -114,11 +115,11 @@ class Lab(ABC):
     def __repr__(self) -> str:
         return self.description
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # The picture is for readers with no kernel, such as GitHub's preview.
-        still, metadata = self.picture()._repr_mimebundle_()
-        live = self._page.widget._repr_mimebundle_() if self._page.widget.comm else {}
-        return {**live, **still}, metadata
+    def _ipython_display_(self) -> None:
+        # Two outputs, because a saved widget that has lost its kernel would hide a picture that shared its output.
+        if self._page.widget.comm:
+            display(self._page.widget, exclude=["text/plain"])
+        display(self.picture())
 
     # The mechanism
 

@@ -8,6 +8,8 @@ import ipywidgets
 # Colours come from JupyterLab's theme. The picture keeps its white ground in the dark one.
 _STYLE = """
 .bp-lab { max-width: 870px; }
+/* The still picture after a lab shows only when the lab cannot. */
+.jp-OutputArea-child:has(.bp-lab) + .jp-OutputArea-child:has(.jp-RenderedImage) { display: none; }
 .bp-lab .bp-row { flex-flow: row wrap; column-gap: 12px; }
 .bp-lab .bp-row > * { width: auto; flex: none; margin: 2px; }
 .bp-lab .bp-row > .widget-hslider { flex: 0 1 calc(50% - 12px); min-width: 340px; }

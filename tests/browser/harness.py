@@ -125,6 +125,11 @@ class Notebook:
         self.select(index)
         self.command("notebook:run-cell")
 
+    def restart_and_reload(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        self.page.reload()
+        self.page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
+
     def value(self, expression):
         """Evaluates a Python expression in the kernel. Its value must print as a literal."""
         reply = self.page.evaluate(
@@ -148,7 +153,7 @@ class Notebook:
 class LabOnPage:
     def __init__(self, page, root):
         self.page, self.root = page, root
-        self.picture, self.status = root.locator("img"), root.locator(".bp-status")
+        self.picture, self.status = root.locator("img:visible"), root.locator(".bp-status")
         self.sliders = root.locator(".widget-hslider")
         expect(self.picture).to_be_visible()
 

@@ -116,7 +116,8 @@ def test_an_error_in_a_callback_appears_on_the_page_as_text(notebook):
 
 def test_the_saved_notebook_holds_a_picture(notebook):
     notebook.command("docmanager:save")
-    (output,) = json.loads(notebook.path.read_text(encoding="utf-8"))["cells"][FIRST]["outputs"]
+    live, output = json.loads(notebook.path.read_text(encoding="utf-8"))["cells"][FIRST]["outputs"]
+    assert list(live["data"]) == ["application/vnd.jupyter.widget-view+json"]
     assert output["data"]["image/png"].startswith("iVBOR")
     assert "".join(output["data"]["text/plain"]).startswith("Training cockpit")
 
@@ -125,3 +126,12 @@ def test_the_picture_has_more_pixels_than_the_screen_gives_it(notebook):
     lab = notebook.lab(FIRST)
     assert lab.picture.evaluate("image => image.naturalWidth / image.clientWidth") >= 1.5
     assert lab.picture.bounding_box()["width"] > SCREEN["width"] / 2
+
+
+def test_the_picture_stands_in_when_the_kernel_has_gone(jupyter):
+    with jupyter.notebook("from bp_course import labs\nlabs.Landscape()") as notebook:
+        expect(notebook.lab(0).picture).to_have_count(1)
+        notebook.command("docmanager:save")
+        notebook.restart_and_reload()
+        expect(notebook.cell(0).locator(".jp-RenderedImage img")).to_be_visible()
+        expect(notebook.cell(0).locator(".bp-lab")).to_have_count(0)

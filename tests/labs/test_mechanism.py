@@ -72,9 +72,8 @@ def test_a_frame_redraws_only_what_moves():
 def test_the_page_and_the_saved_notebook_get_the_same_frame():
     lab = Counter()
     lab.press("Step")
-    bundle, _ = lab._repr_mimebundle_()
+    bundle, _ = lab.picture()._repr_mimebundle_()
     assert bundle["text/plain"] == repr(lab) == Counter.description
-    assert "application/vnd.jupyter.widget-view+json" in bundle
     for encoded in (base64.b64decode(bundle["image/png"]), lab.canvas.widget.value):
         assert np.abs(np.array(Image.open(io.BytesIO(encoded)).convert("RGB"), float) - lab.canvas.pixels()).mean() < 1
 

@@ -1,15 +1,12 @@
-"""Records cockpit.gif, the README's animation, in real JupyterLab. Run it as `python docs/record_cockpit.py`."""
+"""Records docs/cockpit.gif, the README's animation, in real JupyterLab. Run this file as a script."""
 
 import io
-import sys
 from pathlib import Path
 
+from harness import jupyterlab
 from PIL import Image
 
-DOCS = Path(__file__).parent
-sys.path.append(str(DOCS.parent / "tests"))
-
-from browser.harness import jupyterlab  # noqa: E402
+DOCS = Path(__file__).parents[2] / "docs"
 
 # The lab's own timer is taken away, and the script calls for each frame, so that a busy machine gives the same film.
 CELL = """
