@@ -101,24 +101,25 @@ class Descent:
         epochs = max(1, min(most_epochs, WEIGHT_UPDATES_PER_CALL // work, max(NUMBERS_PER_CALL // numbers, 16)))
         seen, snapshots = np.empty((2, epochs, runs)), np.empty((epochs * plan.every_epoch, runs, parameters))
         rates, momenta = (padded(np.full((runs, 1), value, float)) for value in (method.learning_rate, method.momentum))
-        before, self.weights, self._measured = self.weights, self.weights.copy(), None
+        weights, steps = self.weights.copy(), self.last_step.copy()  # so that an interrupt leaves the run as it was
         loop.descend(
-            objective.buffers(runs, plan.batch_size), self.weights, self.last_step, *objective.padded_data,
+            objective.buffers(runs, plan.batch_size), weights, steps, *objective.padded_data,
             self._orders(epochs), plan.batch_size, rates, momenta, plan.last_sample_only, seen, snapshots,
         )  # fmt: skip
         if plan.last_sample_only:
-            return seen, snapshots
-        if self._whole_batch or not plan.every_epoch:
+            results = seen
+        elif self._whole_batch or not plan.every_epoch:
             # On a whole batch, what an epoch meets on its way is the result of the one before.
-            final, gradient = objective.evaluate(self.weights, with_gradient=plan.min_gradient > 0)
+            final, gradient = objective.evaluate(weights, with_gradient=plan.min_gradient > 0)
             results = np.concatenate([seen[:, 1:], final[:, None]], axis=1)
             if plan.min_gradient > 0:
                 lengths = np.tile(_length(gradient), (epochs, 1))
-                gradient_lengths(before, snapshots, rates, momenta, lengths)
+                gradient_lengths(self.weights, snapshots, rates, momenta, lengths)
                 results = np.concatenate([results, lengths[None]])
-            return results, snapshots
-        results = objective.evaluate(snapshots.reshape(-1, parameters), with_gradient=False)[0]
-        return results.reshape(2, epochs, runs), snapshots
+        else:
+            results = objective.evaluate(snapshots.reshape(-1, parameters), with_gradient=False)[0]
+        self.weights, self.last_step = weights, steps
+        return results.reshape(-1, epochs, runs), snapshots
 
     def _move_by_rule(self) -> tuple[Array, Array]:
         objective, plan, method = self.objective, self.plan, self.method

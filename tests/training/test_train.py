@@ -109,9 +109,9 @@ def test_an_interrupt_keeps_the_work_done(monkeypatch):
     trainer, real = Trainer([start()], X, T, methods.Momentum()), loop.descend
 
     def interrupted(*arguments):
+        real(*arguments)  # Python sees the signal when the compiled call returns
         if trainer.epochs[0]:
             raise KeyboardInterrupt
-        real(*arguments)
 
     monkeypatch.setattr(loop, "descend", interrupted)
     with pytest.raises(KeyboardInterrupt):
