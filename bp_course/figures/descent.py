@@ -8,11 +8,12 @@ from matplotlib.contour import QuadContourSet
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..landscapes import Surface, valley
+from ..landscapes import Surface, tanh_net, valley
 from .still import panels, picture
 from .style import GREY, INK, RED
 
 WIDTH, HEIGHT = 3, 2  # a map shows w1 and w2 this far each side of zero
+NETWORK_MINIMUM = 1, 1.2
 LEVELS = [0, 0.01, 0.03, 0.1, 0.3, 1, 2, 4, 8, 16, 32, 64]
 PATH = {"color": RED, "linestyle": "-", "linewidth": 1.1, "marker": "o", "markersize": 3}
 START_MARK = {"color": INK, "linestyle": "", "marker": "s", "markerfacecolor": "white", "markersize": 7}
@@ -26,18 +27,32 @@ def draw_contours(axes: Axes, surface: Surface) -> QuadContourSet:
     return axes.contourf(w1, w2, surface.error(np.stack([w1, w2], axis=-1)), LEVELS, colors=shades)
 
 
-@picture
-def valley_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
+def _paths_over(surface: Surface, paths: Mapping[str, ArrayLike], size: tuple[float, float]) -> Figure:
     """Each path has a row (w1, w2) for each step."""
-    figure, row = panels(len(paths), size=(9.6, 3.3), sharey=True, squeeze=False)
+    figure, row = panels(len(paths), size=size, sharey=True, squeeze=False)
     for axes, (title, path) in zip(row[0], paths.items(), strict=True):
-        draw_contours(axes, valley())
+        draw_contours(axes, surface)
         w1, w2 = np.transpose(path)
         axes.plot(w1, w2, **PATH)
         axes.plot(w1[0], w2[0], **START_MARK)
         axes.set_title(title)
         axes.label_outer()
+    return figure
+
+
+@picture
+def valley_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
+    figure = _paths_over(valley(), paths, (9.6, 3.3))
     return figure, f"Paths over the contours of a long, narrow valley, for: {'; '.join(paths)}."
+
+
+@picture
+def network_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
+    figure = _paths_over(tanh_net(), paths, (min(5.5 * len(paths), 9.6), 3.8))
+    for axes in figure.axes:
+        axes.plot(*NETWORK_MINIMUM, "*", color=INK, markersize=11, markerfacecolor="none", zorder=3)
+        axes.set(xlim=(-1, 2.5), ylim=(-1.2, 2))
+    return figure, f"Paths over the error contours of the network y = w2 tanh(w1 x), for: {'; '.join(paths)}."
 
 
 @picture
