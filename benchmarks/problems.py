@@ -2,8 +2,7 @@
 
 import numpy as np
 
-import bp_helpers as bp
-from bp_course import datasets
+from bp_course import datasets, traffic
 from bp_course.training import flatten
 from bp_helpers import Array, Network
 
@@ -18,8 +17,8 @@ def random_problem(sizes: list[int], samples: int, output: str) -> tuple[Network
 
 
 def published_traffic() -> tuple[Network, Array, Array]:
-    X, T = (bp.MinMaxScaler.fit(columns).scale(columns) for columns in datasets.traffic())
-    return Network.random([3, 8, 2], ["sigmoid", "sigmoid"], low=0), X, T
+    data = traffic.scale(*datasets.traffic())
+    return traffic.random_starts(1)[0], data.X, data.T
 
 
 def assert_same(ours: Network, theirs: Network) -> None:

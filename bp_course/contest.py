@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from bp_helpers import Array, MinMaxScaler, Network
+from bp_helpers import Array, Network
 
-from . import datasets, methods
+from . import datasets, methods, traffic
 from .methods.base import Method
 from .progress import progress_bar
 from .training import Run, Trainer
@@ -43,16 +43,11 @@ class Problem:
         return Trainer(starts, self.X, self.T, rule, batch_size=size, goal=self.goal, tolerance=self.tolerance)
 
 
-def _traffic() -> Problem:
-    X, T = datasets.traffic()
-    return Problem(
-        "traffic", MinMaxScaler.fit(X).scale(X), MinMaxScaler.fit(T, 0.1, 0.9).scale(T), [3, 8, 2], goal=0.01
-    )
-
+_TRAFFIC_DATA = traffic.scale(*datasets.traffic(), target_range=(0.1, 0.9))
 
 XOR = Problem("XOR", *datasets.xor(), [2, 2, 1], tolerance=0.4)
 ENCODER = Problem("encoder", *datasets.encoder(), [10, 5, 10], tolerance=0.4)
-TRAFFIC = _traffic()
+TRAFFIC = Problem("traffic", _TRAFFIC_DATA.X, _TRAFFIC_DATA.T, traffic.SIZES, goal=0.01)
 PROBLEMS = {problem.name: problem for problem in (XOR, ENCODER, TRAFFIC)}
 
 

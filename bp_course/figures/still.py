@@ -55,9 +55,14 @@ def picture(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
     return drawn
 
 
+def small_png(image: Image.Image) -> bytes:
+    """A palette makes the saved notebook a third of the size."""
+    encoded = io.BytesIO()
+    image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(encoded, format="png")
+    return encoded.getvalue()
+
+
 def _png(figure: Figure) -> bytes:
-    full_colour, small = io.BytesIO(), io.BytesIO()
+    full_colour = io.BytesIO()
     figure.savefig(full_colour, format="png", dpi=SCREEN_DPI * SHARPNESS, pil_kwargs={"compress_level": 0})
-    # A palette makes the saved notebook a third of the size.
-    Image.open(full_colour).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, format="png")
-    return small.getvalue()
+    return small_png(Image.open(full_colour))

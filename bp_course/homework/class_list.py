@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ..tables.cells import MAX_BYTES, Cells, read_cells
+from ..tables.cells import Cells, read_cells, read_file
 
 # Headings are matched in lower case, with spaces and punctuation taken out.
 NAME = re.compile(
@@ -16,8 +16,7 @@ ADD_HEADING = 'Put the heading "Name" or "姓名" above one column of names.'
 
 def read_class_list(path: str | Path) -> list[str]:
     """Each student as the sheet will name them: the name, with the student number if the list has one."""
-    with Path(path).expanduser().open("rb") as file:
-        cells = read_cells(file.read(MAX_BYTES + 1), None, [])
+    cells = read_cells(read_file(path), None, [])
     for place, row in enumerate(cells.rows):
         below, has_names = cells.rows[place + 1 :], bool(_columns(NAME, row))
         if (cells.separator == " " and has_names and _columns(NUMBER, row)) or NAME.fullmatch(_heading("".join(row))):

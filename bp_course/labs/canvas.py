@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..figures.still import SCREEN_DPI, SHARPNESS
+from ..figures.still import SCREEN_DPI, SHARPNESS, small_png
 
 
 class Canvas:
@@ -46,10 +46,8 @@ class Canvas:
         return np.array(self._agg.buffer_rgba())[..., :3]
 
     def png(self) -> bytes:
-        """The last frame, with a palette to keep a saved notebook small."""
-        encoded = io.BytesIO()
-        Image.fromarray(self.pixels()).quantize(256, Image.Quantize.MAXCOVERAGE).save(encoded, format="png")
-        return encoded.getvalue()
+        """The last frame, for a saved notebook."""
+        return small_png(Image.fromarray(self.pixels()))
 
     def _draw_backdrop(self, moving: list[Artist]) -> None:
         if self._backdrop is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bp_helpers import Array, momentum_step
 
-from .base import Method, Position, require_between
+from .base import Method, Position, length, require_between
 
 MOST_HALVINGS = 60  # by then a step is lost in the rounding of the weights
 
@@ -66,7 +66,7 @@ class ChanFallside(Method):
         downhill, heading = _direction(-now.gradient), _direction(now.last_step)
         cosine = np.sum(downhill * heading, axis=1, keepdims=True)
         self.learning_rate = self.learning_rate * (1 + cosine / 2)
-        move = _length(now.gradient) * (downhill + self.momentum * heading)
+        move = length(now.gradient) * (downhill + self.momentum * heading)
         rises = np.full(now.error.shape, True)
         for _ in range(MOST_HALVINGS):
             rises &= ~(now.error_at(now.weights + self.learning_rate * move, only=rises) <= now.error)
@@ -87,15 +87,11 @@ class Polyak(Method):
         require_between("largest_rate", self.largest_rate, 0)
 
     def step(self, now: Position) -> Array:
-        return -np.minimum(_quotient(now.error, _length(now.gradient) ** 2), self.largest_rate) * now.gradient
-
-
-def _length(vectors: Array) -> Array:
-    return np.sqrt(np.vecdot(vectors, vectors))[:, None]
+        return -np.minimum(_quotient(now.error, length(now.gradient) ** 2), self.largest_rate) * now.gradient
 
 
 def _direction(vectors: Array) -> Array:
-    return _quotient(vectors, _length(vectors))
+    return _quotient(vectors, length(vectors))
 
 
 def _quotient(above: Array, below: Array) -> Array:

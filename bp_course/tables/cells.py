@@ -6,6 +6,8 @@ import unicodedata
 import zipfile
 from collections import Counter
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 import charset_normalizer
@@ -25,6 +27,12 @@ SAVE_AGAIN = "Open it in Excel or WPS and save it as .xlsx or CSV."
 class Cells(NamedTuple):
     rows: list[list[str]]  # rows[0] is the spreadsheet's row 1
     separator: str | None  # None for a workbook
+
+
+def read_file(path: str | PathLike[str]) -> bytes:
+    """At most one byte beyond the limit, which is enough for `read_cells` to refuse a larger file."""
+    with Path(path).expanduser().open("rb") as file:
+        return file.read(MAX_BYTES + 1)
 
 
 def read_cells(data: bytes, sheet: str | None, notes: list[str]) -> Cells:

@@ -1,11 +1,10 @@
 """The two ways in: from a path, and from bytes."""
 
 from os import PathLike
-from pathlib import Path
 
 import pandas as pd
 
-from .cells import MAX_BYTES, read_cells
+from .cells import read_cells, read_file
 from .layout import find_table
 from .notes import say
 from .values import typed_columns
@@ -20,8 +19,7 @@ def read_table(
     `table.attrs["notes"]`. `decimal` ("." or ",") settles numbers such as 1,234 and `day_first` settles dates such
     as 01/02/2024, where the rest of the table does not. `sheet` names a sheet; the default is the largest.
     """
-    with Path(path).expanduser().open("rb") as file:
-        table = parse_table(file.read(MAX_BYTES + 1), sheet=sheet, decimal=decimal, day_first=day_first)
+    table = parse_table(read_file(path), sheet=sheet, decimal=decimal, day_first=day_first)
     say(table.attrs["notes"])
     return table
 

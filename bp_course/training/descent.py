@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bp_course.methods.base import Method, Position
+from bp_course.methods.base import Method, Position, length
 from bp_course.methods.momentum import Momentum
 from bp_helpers import Array
 
@@ -40,10 +40,6 @@ class Stretch(NamedTuple):
     counted: Any  # for each run, how many of these epochs it completed
     verdicts: Any
     any_stopped: bool
-
-
-def _length(vectors: Array) -> Array:
-    return np.sqrt(np.vecdot(vectors, vectors))
 
 
 class Descent:
@@ -113,7 +109,7 @@ class Descent:
             final, gradient = objective.evaluate(weights, with_gradient=plan.min_gradient > 0)
             results = np.concatenate([seen[:, 1:], final[:, None]], axis=1)
             if plan.min_gradient > 0:
-                lengths = np.tile(_length(gradient), (epochs, 1))
+                lengths = np.tile(length(gradient).T, (epochs, 1))
                 gradient_lengths(self.weights, snapshots, rates, momenta, lengths)
                 results = np.concatenate([results, lengths[None]])
         else:
@@ -150,7 +146,7 @@ class Descent:
             self._measured = (results, gradient) if self._whole_batch else None
         self.weights, self.last_step = weights, step
         if plan.min_gradient > 0:
-            results = np.vstack([results, _length(gradient)])
+            results = np.vstack([results, length(gradient).T])
         return results[:, None], weights[None]
 
     def _checked_step(self, step: Any) -> Array:
