@@ -2,6 +2,8 @@
 
 python3 start.py [JupyterLab options]     open the course
 python3 start.py test [pytest options]    run the tests and every lesson
+python3 start.py site                     build the lessons and the manual into _site/
+python3 start.py translate [options]      rebuild the other languages' lessons and pages from their catalogues
 python3 start.py install                  only install, with the test tools
 """
 
@@ -97,7 +99,7 @@ def main(arguments: "list[str]") -> None:
     if action in ("-h", "--help"):
         print(__doc__)
         return
-    if action not in ("", "test", "install") and not action.startswith("-"):
+    if action not in ("", "test", "install", "site", "translate") and not action.startswith("-"):
         sys.exit(f"Unknown command {action!r}.\n\n{__doc__}")
     require_supported_python()
     require_readable_folder_name()
@@ -105,6 +107,12 @@ def main(arguments: "list[str]") -> None:
         install("requirements-dev.txt")
         if action == "test":
             hand_over("pytest", "--nbval", "--nbval-current-env", *arguments[1:])
+    elif action == "site":
+        install("requirements-site.txt")
+        hand_over("bp_course.classroom.site", *arguments[1:])
+    elif action == "translate":
+        install("requirements-dev.txt")
+        hand_over("bp_course.translating", *arguments[1:])
     else:
         install("requirements.txt")
         hand_over("bp_course.classroom.launch", *arguments)

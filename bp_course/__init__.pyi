@@ -4,6 +4,7 @@ from . import labs as labs
 from . import methods as methods
 from . import toolbox as toolbox
 from .classroom import homework as homework
+from .language import set_language as set_language
 from .own_data.classifying import classify as classify
 from .own_data.forecasting import forecast as forecast
 from .own_data.saved import load_model as load_model

@@ -8,6 +8,11 @@ from pathlib import Path
 FilePath = str | os.PathLike[str]
 
 
+def typed_path(text: str) -> Path:
+    """The path that was typed as `text` on a command line. Windows shells leave ~ as it is."""
+    return Path(text).expanduser()
+
+
 def write_whole(path: FilePath, content: bytes, overwrite: bool = False) -> None:
     """Writes `content` to `path`, which is afterwards either complete or untouched.
 

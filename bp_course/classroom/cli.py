@@ -6,7 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import launch, links
+from bp_course.files import typed_path
+
+from . import homework_commands, launch, links
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,50 +45,16 @@ def _parser() -> argparse.ArgumentParser:
         "start", help="copy the lessons and open them in JupyterLab", epilog="Further arguments go to JupyterLab."
     )
     start.add_argument(
-        "folder", metavar="DIR", nargs="?", type=_path, default="bp-course-lessons", help="default: %(default)s"
+        "folder", metavar="DIR", nargs="?", type=typed_path, default="bp-course-lessons", help="default: %(default)s"
     )
 
     copy = commands.add_parser("copy", help="copy the lessons, keeping any that are already there")
-    copy.add_argument("folder", metavar="DIR", type=_path)
+    copy.add_argument("folder", metavar="DIR", type=typed_path)
     copy.set_defaults(run=lambda options: launch.copy_lessons(options.folder))
 
     link = commands.add_parser("links", help="print the Binder badge and the nbgitpuller link for this clone")
     link.add_argument("--hub", metavar="URL", help="the address of your JupyterHub")
     link.set_defaults(run=lambda options: links.describe_links(Path.cwd(), options.hub))
 
-    sheets = commands.add_parser("sheets", help="write a hand-calculation sheet for each student, and a key")
-    sheets.add_argument("class_list", metavar="CLASS_LIST", type=_path, help="text, CSV or a workbook")
-    sheets.add_argument("folder", metavar="DIR", nargs="?", type=_path, default="sheets", help="default: %(default)s")
-    sheets.add_argument("--seed", type=int, default=0, help="another seed gives everyone other numbers (default: 0)")
-    sheets.set_defaults(run=_sheets)
-
-    assignment = commands.add_parser("assignment", help="write an nbgrader assignment from the lessons' exercises")
-    assignment.add_argument("name", metavar="NAME", help="the assignment's name, such as week1")
-    assignment.add_argument("lessons", metavar="LESSON", nargs="+", type=int, help="a lesson's number")
-    assignment.add_argument(
-        "--course", metavar="DIR", type=_path, default=".", help="nbgrader's folder (default: here)"
-    )
-    assignment.set_defaults(run=_assignment)
+    homework_commands.add_commands(commands)
     return parser
-
-
-def _path(text: str) -> Path:
-    return Path(text).expanduser()  # Windows shells leave ~ as it is
-
-
-# Homework is imported late, because reading spreadsheets loads pandas.
-
-
-def _sheets(options: argparse.Namespace) -> str:
-    from .homework import read_class_list, write_sheets
-
-    students = read_class_list(options.class_list)
-    sheets, key = write_sheets(students, options.folder, options.seed)
-    return f"Students: {len(students)}, from {students[0]} to {students[-1]}.\nPrint {sheets}, and keep {key}."
-
-
-def _assignment(options: argparse.Namespace) -> str:
-    from .homework import write_assignment
-
-    written = "".join(f"Wrote {path}\n" for path in write_assignment(options.name, options.lessons, options.course))
-    return f"{written}Next, in the course's folder: nbgrader generate_assignment {options.name}"
