@@ -1,7 +1,7 @@
 """Judging an answer by its results: which quantity is the first to go wrong, and how."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
@@ -54,6 +54,10 @@ class Compared(Exercise):
 
     tolerance: float = 1e-6
     meanings: Mapping[str, str] = field(default_factory=dict)
+
+    def texts(self) -> Iterator[str]:
+        """The texts of every exercise, and the meanings."""
+        yield from (*super().texts(), *self.meanings.values())
 
     @abstractmethod
     def results(self, given: Any) -> Results:

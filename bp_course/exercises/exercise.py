@@ -3,10 +3,12 @@
 import linecache
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import cleandoc
 from typing import Any, ClassVar
+
+from bp_course.language import translate_comments
 
 from .notes import Verdict, not_attempted
 
@@ -111,6 +113,18 @@ class Exercise(ABC):
     def worked_answer(self) -> str:
         """The source that `answer` shows."""
         return self.solution
+
+    def texts(self) -> Iterator[str]:
+        """Every declared text that a learner may read, in English. These are the messages to translate."""
+        comments: list[str] = []
+
+        def collect(words: str) -> str:
+            comments.append(words)
+            return words
+
+        translate_comments(f"{self.starter}\n{self.solution}", collect)
+        messages = [mistake.message for mistake in self.mistakes]
+        yield from filter(None, [self.title, self.task, *comments, *self.hints, *messages, self.afterword])
 
     def run(self, source: str) -> Any:
         """The value that `source` gives to the exercise's variable."""

@@ -1,6 +1,6 @@
 """Exercises with many right answers, such as reaching a goal with a lab's sliders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,10 @@ class Target(Exercise):
 
     judge: Callable[[Any], tuple[bool, str]]
     needs: str
+
+    def texts(self) -> Iterator[str]:
+        """The texts of every exercise, and what this one needs."""
+        yield from (*super().texts(), self.needs)
 
     def _judge(self, given: Any) -> Verdict:
         parts = given.values() if isinstance(given, dict) else given if isinstance(given, list | tuple) else ()
