@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bp_course.files import typed_path
+from bp_course.language import _, languages, listed, set_language
 
 from . import homework_commands, launch, links
 
@@ -15,9 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs the command with `arguments`, or with the command line's, and gives its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the locale
-    ours, for_jupyter = _split(list(sys.argv[1:] if arguments is None else arguments))
-    options = _parser().parse_args(ours)
     try:
+        ours, for_jupyter = _split(_choose_language(sys.argv[1:] if arguments is None else arguments))
+        options = _parser().parse_args(ours)
         if options.command == "start":
             return launch.start(options.folder, for_jupyter)
         print(options.run(options))
@@ -27,6 +28,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return launch.INTERRUPTED
     return 0
+
+
+def _choose_language(arguments: Sequence[str]) -> list[str]:
+    """Acts on `--language` first, wherever it stands, so that the help is translated too. Gives the other arguments."""
+    parser = argparse.ArgumentParser(prog="bp-course", add_help=False)
+    _add_language_option(parser)
+    options, others = parser.parse_known_args(arguments)
+    if options.language is not None:
+        set_language(options.language)
+    return others
+
+
+def _add_language_option(parser: argparse.ArgumentParser) -> None:
+    choices = _("one of: {languages} (default: en)").format(languages=listed(languages()))
+    parser.add_argument("--language", metavar="CODE", help=choices)
 
 
 def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -57,4 +73,6 @@ def _parser() -> argparse.ArgumentParser:
     link.set_defaults(run=lambda options: links.describe_links(Path.cwd(), options.hub))
 
     homework_commands.add_commands(commands)
+    for command in commands.choices.values():
+        _add_language_option(command)
     return parser

@@ -13,6 +13,16 @@ EXAMPLE_HUB = "https://hub.example.org"
 
 def describe_links(repository: Path, hub: str | None) -> str:
     """The Binder badge and the nbgitpuller link for the clone `repository`. `hub` is a JupyterHub's address."""
+    address, branch = address_and_branch(repository)
+    heading = "nbgitpuller link:" if hub else f"nbgitpuller link (replace {EXAMPLE_HUB} with your hub, or pass --hub):"
+    return (
+        f"Binder badge:\n[![Binder](https://mybinder.org/badge_logo.svg)]({binder_link(address, branch)})\n\n"
+        f"{heading}\n{nbgitpuller_link(hub or EXAMPLE_HUB, address, branch)}"
+    )
+
+
+def address_and_branch(repository: Path) -> tuple[str, str]:
+    """The public web address of the clone `repository`, and its branch. Raises ValueError if it lacks either."""
     remotes = _git(repository, "remote").split()
     if not remotes:
         raise ValueError("This is not a clone with a remote. Push it to a public host, and run this inside it.")
@@ -21,11 +31,7 @@ def describe_links(repository: Path, hub: str | None) -> str:
     branch = _git(repository, "branch", "--show-current")
     if not branch:
         raise ValueError("No branch is checked out. Switch to the one that your students should get.")
-    heading = "nbgitpuller link:" if hub else f"nbgitpuller link (replace {EXAMPLE_HUB} with your hub, or pass --hub):"
-    return (
-        f"Binder badge:\n[![Binder](https://mybinder.org/badge_logo.svg)]({binder_link(address, branch)})\n\n"
-        f"{heading}\n{nbgitpuller_link(hub or EXAMPLE_HUB, address, branch)}"
-    )
+    return address, branch
 
 
 def _git(repository: Path, *arguments: str) -> str:
@@ -43,13 +49,13 @@ def public_address(remote: str) -> str:
     return f"{parts.scheme if on_the_web else 'https'}://{host}{parts.path.rstrip('/').removesuffix('.git')}"
 
 
-def binder_link(address: str, branch: str) -> str:
-    """The link that opens the first lesson on Binder, from `branch` of the repository at `address`."""
+def binder_link(address: str, branch: str, lesson: str = LESSON) -> str:
+    """The link that opens `lesson`, a path in the repository at `address`, on Binder, from `branch`."""
     parts = urlsplit(address)
     path = parts.path.lstrip("/")
     providers = {"github.com": f"gh/{path}", "gitlab.com": f"gl/{quote(path, safe='')}"}
     source = providers.get(parts.netloc, f"git/{quote(address, safe='')}")
-    return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?urlpath=lab/tree/{LESSON}"
+    return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?urlpath=lab/tree/{quote(lesson)}"
 
 
 def nbgitpuller_link(hub: str, address: str, branch: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from bp_course.classroom import launch, links
 from bp_course.classroom.cli import main
+from bp_course.language import current_language
 
 
 @pytest.fixture(autouse=True)
@@ -60,3 +61,23 @@ def test_chinese_names_in_an_ascii_locale():
     done = subprocess.run(command, env=os.environ | ascii_only, capture_output=True, check=True)
     assert done.stdout.startswith(b"Students: 2")
     assert "李四" in Path("sheets/sheets.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--language", "zh", "start", "here", "--port", "9000"],
+        ["start", "--language=zh", "here", "--port", "9000"],
+        ["start", "here", "--port", "9000", "--language", "zh-CN"],
+    ],
+)
+def test_the_language_may_stand_anywhere(monkeypatch, arguments):
+    calls = []
+    monkeypatch.setattr(launch, "start", lambda *given: calls.append((*given, current_language())))
+    main(arguments)
+    assert calls == [(Path("here"), ["--port", "9000"], "zh")]
+
+
+def test_an_unknown_language_is_refused_before_anything_is_copied(capsys):
+    assert main(["copy", "here", "--language", "fr"]) == 1
+    assert "'fr'" in capsys.readouterr().err and not Path("here").exists()
