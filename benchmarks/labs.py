@@ -29,7 +29,7 @@ LABS = {
     "Landscape": ("labs.Landscape()", "learning rate"),
     "RateMap": ("labs.RateMap()", "learning rate"),
     "Traffic": ("labs.Traffic('repaired')", "learning rate"),  # as published, it often stops after one epoch
-    "Race": ("labs.Race()", "start on show"),
+    "Race": ("labs.Race()", "start in left panel"),
     "Annealing": ("labs.Annealing()", "temperature"),
     "Capacity": ("labs.Capacity()", "hidden units"),
     "Damping": ("labs.Damping()", "damping"),

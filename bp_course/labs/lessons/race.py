@@ -45,9 +45,9 @@ class Race(AnimatedLab):
     epoch : int
         How far the race has gone.
     network : Network
-        The one with the lowest E from the start on show.
+        The one with the lowest E from the start in the left panel.
     advice : Advice
-        What the status line says about the start on show, as data. Any rate that it recommends has been tried.
+        What the status line says about that start, as data. Any rate that it recommends has been tried.
 
     Examples
     --------
@@ -85,7 +85,7 @@ class Race(AnimatedLab):
                 **{lane: controls.choice(f"rule {n + 1}", chosen[n], menu) for n, lane in enumerate(LANES)},
                 "problem": controls.choice("problem", problem, contest.PROBLEMS.keys()),
                 "learning_rate": controls.log_slider("η of plain, momentum, flat-spot", learning_rate, 0.01, 20),
-                "start": controls.int_slider("start on show", start, 0, STARTS - 1),
+                "start": controls.int_slider("start in left panel", start, 0, STARTS - 1),
             }
         )
         self.refresh(lambda: self._train(HEAD_START))
@@ -173,7 +173,7 @@ class Race(AnimatedLab):
         return self.epoch == contest.EPOCHS or all(trainer.finished for trainer in self._trainers.values())
 
     def _advise(self, shown: dict[str, Run]) -> Advice:
-        """About the first rule that is in trouble from the start on show."""
+        """About the first rule that is in trouble from the start in the left panel."""
         if not shown:
             return Advice("empty", "Choose a rule.")
         for name, run in shown.items():
@@ -203,7 +203,7 @@ class Race(AnimatedLab):
         return Advice("slow", f"From start {start}, {name} ran out of epochs.") if self._is_over() else None
 
     def _with_better_rate(self, finding: Advice, name: str) -> Advice:
-        """Adds a rate at which the rule `name` solves the start on show, if there is one."""
+        """Adds a rate at which the rule `name` solves the start in the left panel, if there is one."""
         rate, start = self.settings["learning_rate"], self.settings["start"]
         key = self.settings["problem"], name, start
         if key not in self._solving_rates:
