@@ -1,0 +1,31 @@
+"""The links and headings of the lessons and the manual, for copies that lie in another folder or language."""
+
+import re
+from collections.abc import Callable
+
+FENCE = r"^ *```.*?^ *```"
+_CODE_OR_LINK = re.compile(rf"{FENCE}|`[^`\n]*`|\]\((?P<target>[^)\s]+)\)", re.MULTILINE | re.DOTALL)
+
+
+def rewrite_links(text: str, change: Callable[[str], str]) -> str:
+    """The Markdown `text`, with each link's target passed through `change`. Web addresses and code are left alone.
+
+    Examples
+    --------
+    >>> rewrite_links("[a](a.md#top), [b](https://b.org), `f[0](x)`", str.upper)
+    '[a](A.MD#TOP), [b](https://b.org), `f[0](x)`'
+    """
+
+    def rewritten(found: re.Match[str]) -> str:
+        target = found["target"]
+        return f"]({change(target)})" if target and "://" not in target else found[0]
+
+    return _CODE_OR_LINK.sub(rewritten, text)
+
+
+def anchors(text: str, in_notebook: bool) -> list[str]:
+    """What follows # in a link to each heading of `text`: JupyterLab's form if it is `in_notebook`, else GitHub's."""
+    headings = re.findall(r"^#+ (.+)", re.sub(FENCE, "", text, flags=re.MULTILINE | re.DOTALL), re.MULTILINE)
+    if not in_notebook:
+        headings = [re.sub(r"[^\w\- ]", "", heading.lower()) for heading in headings]
+    return [heading.replace(" ", "-") for heading in headings]
