@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bp_course.language import _, listed
+
 
 class Failure(NamedTuple):
     """An error without its wording: its `kind`, and the array `sizes` that it mentions."""
@@ -81,21 +83,28 @@ class Call:
         return ast.Module([node for node in around if node.lineno == around[-1].lineno], [])
 
     @property
+    def _source_line(self) -> str:
+        return linecache.getline(self.place[0].f_code.co_filename, self.place[1]).strip() if self.place else ""
+
+    @property
     def line(self) -> str:
         """The line that failed, with its number, indented as code."""
         if self.place is None:
             return ""
-        frame, number = self.place
-        text = linecache.getline(frame.f_code.co_filename, number).strip()
-        return f"    line {number}:  {text}".rstrip(": ")
+        quoted = _("line {number}:  {source}") if self._source_line else _("line {number}")
+        return "    " + quoted.format(number=self.place[1], source=self._source_line.rstrip(": "))
 
     @property
     def shapes(self) -> str:
         """The shapes of the arrays named on the line that failed."""
         variables = self.variables
-        names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", self.line))
-        found = [f"`{n}` has shape {variables[n].shape}" for n in names if isinstance(variables.get(n), np.ndarray)]
-        return f"On that line {', '.join(found)}." if found else ""
+        names = dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", self._source_line))
+        found = [
+            _("`{name}` has shape {shape}").format(name=name, shape=variables[name].shape)
+            for name in names
+            if isinstance(variables.get(name), np.ndarray)
+        ]
+        return _("On that line {shapes}.").format(shapes=listed(found)) if found else ""
 
 
 def source_tree(function: Callable[..., Any]) -> ast.stmt | None:

@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bp_course.language import _, listed, sentences
+
 from .exercise import Exercise
 from .notes import Note, Verdict
 
@@ -29,10 +31,14 @@ def declared() -> dict[str, list[Exercise]]:
 def _find(name: str) -> Exercise:
     by_name = {exercise.name: exercise for lesson in declared().values() for exercise in lesson}
     if not isinstance(name, str):
-        raise TypeError('The exercise\'s name comes first, in quotes, as in check("two_layer_gradients", f).')
+        raise TypeError(_('The exercise\'s name comes first, in quotes, as in check("two_layer_gradients", f).'))
     if name not in by_name:
         nearest = difflib.get_close_matches(name, by_name, cutoff=0)
-        raise ValueError(f"There is no exercise called {name!r}. The nearest names are {', '.join(nearest)}.")
+        raise ValueError(
+            _("There is no exercise called {name!r}. The nearest names are {nearest}.").format(
+                name=name, nearest=listed(nearest)
+            )
+        )
     return by_name[name]
 
 
@@ -76,9 +82,12 @@ def hint(name: str) -> Note:
     """
     hints = _find(name).hints
     _hints_asked[name] += 1
-    shown = [f"Hint {n} of {len(hints)}. {text}" for n, text in enumerate(hints[: _hints_asked[name]], start=1)]
+    shown = [
+        sentences(_("Hint {number} of {count}.").format(number=number, count=len(hints)), _(text))
+        for number, text in enumerate(hints[: _hints_asked[name]], start=1)
+    ]
     if len(shown) == len(hints):
-        shown.append(f'That is the last hint. `answer("{name}")` shows the worked answer.')
+        shown.append(_('That is the last hint. `answer("{name}")` shows the worked answer.').format(name=name))
     return Note("\n\n".join(shown))
 
 
@@ -95,4 +104,4 @@ def answer(name: str) -> Note:
     Note
         The source of one right answer. It shows itself as the last line of a cell.
     """
-    return Note("One right answer:\n\n" + textwrap.indent(_find(name).worked_answer, "    "))
+    return Note(_("One right answer:") + "\n\n" + textwrap.indent(_find(name).worked_answer, "    "))

@@ -29,9 +29,7 @@ def _explain_cell(outcome: Any) -> None:
         return
     if not any(isinstance(node, ast.Call) and ast.unparse(node.func) == "check" for node in ast.walk(cell)):
         return
-    cell.body = [
-        statement for statement in cell.body if not isinstance(statement, ast.FunctionDef)
-    ]  # `check` does these
-    advice = slips.explain(problem, cell, shell.user_ns) if problem else slips.CARET if slips.has_caret(cell) else ""
-    if advice:
+    # `check` explains the slips inside functions.
+    cell.body = [statement for statement in cell.body if not isinstance(statement, ast.FunctionDef)]
+    if advice := slips.explain(problem, cell, shell.user_ns) if problem else slips.caret(cell):
         display(Note(advice))

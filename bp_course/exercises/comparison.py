@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import _, listed, sentences
 from bp_helpers import Array
 
 from .diagnosis import Diagnosis, Example
@@ -22,27 +23,33 @@ class Unreadable(Exception):
 
 def named(value: Any, names: Sequence[str]) -> dict[str, Any]:
     """Gives the parts of the answer `value` their `names`. It may be a dict, a sequence in order, or one value."""
-    wanted = ", ".join(f"`{name}`" for name in names)
+    wanted = listed(f"`{name}`" for name in names)
     if isinstance(value, Mapping):
         if missing := [name for name in names if name not in value]:
-            raise Unreadable(f"`{missing[0]}` is missing. The answer needs {wanted}.")
+            raise Unreadable(_("`{name}` is missing. The answer needs {names}.").format(name=missing[0], names=wanted))
         return {name: value[name] for name in names}
     if len(names) == 1:
         return {names[0]: value}
     count = len(value) if isinstance(value, list | tuple) or np.ndim(value) > 0 else 1
     if count != len(names):
-        raise Unreadable(f"The answer needs {len(names)} values, {wanted}, but yours has {count}.")
+        raise Unreadable(
+            _("The answer needs {needed} values, {names}, but yours has {count}.").format(
+                needed=len(names), names=wanted, count=count
+            )
+        )
     return dict(zip(names, value, strict=True))
 
 
 def as_numbers(name: str, value: Any) -> Array:
     """`value` as an array of floats. A refusal calls it `name`."""
     if value is None or isinstance(value, str):
-        raise Unreadable(f"`{name}` should hold numbers, but it is {value!r}.")
+        raise Unreadable(_("`{name}` should hold numbers, but it is {value!r}.").format(name=name, value=value))
     try:
         return np.array(value).astype(float, casting="same_kind" if np.iscomplexobj(value) else "unsafe")
     except (TypeError, ValueError):
-        raise Unreadable(f"`{name}` should be a real number, or an array of them with rows of equal length.") from None
+        raise Unreadable(
+            _("`{name}` should be a real number, or an array of them with rows of equal length.").format(name=name)
+        ) from None
 
 
 @dataclass(kw_only=True, eq=False)
@@ -103,32 +110,39 @@ class Compared(Exercise):
     def _report(self, results: Results, wrong: str) -> str:
         """Says what is right so far, and how the first wrong quantity differs."""
         right = [f"`{name}`" for name in takewhile(lambda name: name != wrong, self._matcher.names(results))]
-        quantity = f"`{wrong}` ({self.meanings[wrong]})" if wrong in self.meanings else f"`{wrong}`"
-        difference = self._difference(quantity, wrong, results)
-        return f"Right so far: {', '.join(right)}. {difference}" if right else difference
+        quantity = f"`{wrong}`"
+        if wrong in self.meanings:
+            quantity = _("`{name}` ({meaning})").format(name=wrong, meaning=_(self.meanings[wrong]))
+        so_far = _("Right so far: {names}.").format(names=listed(right)) if right else ""
+        return sentences(so_far, self._difference(quantity, wrong, results))
 
     def _difference(self, quantity: str, name: str, results: Results) -> str:
         match, compared = self._matcher, pairs(name, results, self.expected).values()
         unequal = [pair for pair in compared if not match.same(*pair)]
         for got, wanted in unequal:
             if got.squeeze().shape != wanted.squeeze().shape:
-                if match.same(got.T, wanted):
-                    return f"{quantity} has shape {got.shape} where shape {wanted.shape} is needed: it is transposed."
-                return f"{quantity} has shape {got.shape} where shape {wanted.shape} is needed."
-        values = np.concatenate([got.ravel() for got, _ in unequal])
-        if not np.isfinite(values).all():
-            return f"{quantity} is not finite: it holds {values[~np.isfinite(values)][0]}."
-        if not any(got.any() for got, _ in compared):
-            return f"{quantity} is zero, and should not be."
+                return (
+                    _("{quantity} has shape {shape} where shape {needed} is needed: it is transposed.")
+                    if match.same(got.T, wanted)
+                    else _("{quantity} has shape {shape} where shape {needed} is needed.")
+                ).format(quantity=quantity, shape=got.shape, needed=wanted.shape)
+        values = np.concatenate([got.ravel() for got, _wanted in unequal])
+        if len(not_finite := values[~np.isfinite(values)]):
+            return _("{quantity} is not finite: it holds {value}.").format(quantity=quantity, value=not_finite[0])
+        if not any(got.any() for got, _wanted in compared):
+            return _("{quantity} is zero, and should not be.").format(quantity=quantity)
         if all(match.same(-got, wanted) for got, wanted in compared):
-            return f"{quantity} has the right size but the wrong sign."
+            return _("{quantity} has the right size but the wrong sign.").format(quantity=quantity)
         factors = match.factors(name, results, self.expected)
         if factors is None:
             return self._mismatch(quantity, *unequal[0])
         if factor := match.constant(factors):
-            return f"{quantity} is {factor:.4g} times the right value: a constant factor."
-        listed = ", ".join(f"{factor:.4g}" for factor in factors)
-        return f"{quantity} is the right value times a factor that changes from test to test: {listed}."
+            return _("{quantity} is {factor:.4g} times the right value: a constant factor.").format(
+                quantity=quantity, factor=factor
+            )
+        return _("{quantity} is the right value times a factor that changes from test to test: {factors}.").format(
+            quantity=quantity, factors=listed(f"{factor:.4g}" for factor in factors)
+        )
 
     def _mismatch(self, quantity: str, got: Array, wanted: Array) -> str:
-        return f"{quantity} does not have the right value."
+        return _("{quantity} does not have the right value.").format(quantity=quantity)

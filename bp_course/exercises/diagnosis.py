@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from .exercise import Mistake
@@ -39,7 +40,7 @@ class Diagnosis:
         exact = self._closest(results, match.agree)
         found = recognised or (exact.mistake if exact else None)
         if wrong is None or (found and not match.proportional(wrong, results, self.expected)):
-            return [found.message] if found else []
+            return [_(found.message)] if found else []
 
         # A sign, a 2 or a mean multiplies everything after it, and must not hide another mistake.
         likenesses = [] if recognised else [match.proportional, match.constant_multiple]
@@ -47,7 +48,7 @@ class Diagnosis:
         factors = match.factors(wrong, results, hidden.results if hidden else self.expected)
         named, unexplained = ([exact.mistake], None) if exact else self._explain(wrong, factors)
         mistakes = dict.fromkeys(filter(None, [recognised, hidden.mistake if hidden else None, *named]))
-        messages = [mistake.message for mistake in mistakes]
+        messages = [_(mistake.message) for mistake in mistakes]
         if messages and unexplained is not None:
             messages.append(self._extra_factor(unexplained))
         return messages
@@ -95,7 +96,7 @@ class Diagnosis:
     def _extra_factor(self, factors: Array) -> str:
         factor = self.matcher.constant(factors)
         if factor is None:
-            return "Apart from that, there is an extra factor, which changes from test to test."
+            return _("Apart from that, there is an extra factor, which changes from test to test.")
         if np.isclose(factor, -1):
-            return "Apart from that, the sign is wrong."
-        return f"Apart from that, there is an extra factor of {factor:.4g}."
+            return _("Apart from that, the sign is wrong.")
+        return _("Apart from that, there is an extra factor of {factor:.4g}.").format(factor=factor)

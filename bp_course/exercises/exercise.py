@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inspect import cleandoc
 from typing import Any, ClassVar
 
-from bp_course.language import translate_comments
+from bp_course.language import _, sentences, translate_comments
 
 from .notes import Verdict, not_attempted
 
@@ -101,18 +101,21 @@ class Exercise(ABC):
     @property
     def markdown_cell(self) -> str:
         """The exercise's first cell: its heading, its task, and how to ask for a hint."""
-        help_line = f'*Stuck? Run `hint("{self.name}")` in a new cell, and again for the next hint.*'
-        return f"### Exercise: {self.title}\n\n{self.task}\n\n{help_line}"
+        heading = _("Exercise: {title}").format(title=_(self.title))
+        help_line = _('*Stuck? Run `hint("{name}")` in a new cell, and again for the next hint.*').format(
+            name=self.name
+        )
+        return f"### {heading}\n\n{_(self.task)}\n\n{help_line}"
 
     @property
     def code_cell(self) -> str:
         """The exercise's second cell: the starter, and the call of `check`."""
-        return f'{self.starter}\n\ncheck("{self.name}", {self.variable})'
+        return f'{translate_comments(self.starter)}\n\ncheck("{self.name}", {self.variable})'
 
     @property
     def worked_answer(self) -> str:
         """The source that `answer` shows."""
-        return self.solution
+        return translate_comments(self.solution)
 
     def texts(self) -> Iterator[str]:
         """Every declared text that a learner may read, in English. These are the messages to translate."""
@@ -146,7 +149,7 @@ class Exercise(ABC):
     def _judge(self, given: Any) -> Verdict: ...
 
     def _correct(self, detail: str = "") -> Verdict:
-        return Verdict(" ".join(filter(None, ["Correct.", detail, self.afterword])), passed=True)
+        return Verdict(sentences(_("Correct."), detail, _(self.afterword)), passed=True)
 
     def _recognise(self, given: Any) -> Mistake | None:
         """The first mistake whose own test says yes."""

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from bp_course.language import _, listed, sentences, translate_comments
 from bp_helpers import Array
 
 from .comparison import Unreadable
@@ -46,20 +47,26 @@ class Expression(Numbers):
 
     @property
     def worked_answer(self) -> str:
-        """The solution."""
-        return self.solution
+        """The solution alone, since a formula gives no numbers to show."""
+        return translate_comments(self.solution)
 
     def _evaluate(self, name: str, part: Any) -> Array:
         import sympy as sp
 
         if isinstance(part, np.ndarray) and part.ndim:
-            raise Unreadable(f"`{name}` is an array, and should be one formula. {self._use_the_symbols()}")
+            raise Unreadable(
+                sentences(
+                    _("`{name}` is an array, and should be one formula.").format(name=name), self._use_the_symbols()
+                )
+            )
         try:
             return self._values(_formula(part))
         except (sp.SympifyError, AttributeError, TypeError):
             raise Unreadable(
-                f"`{name}` should be one formula made of the given symbols, with no quotes round it. "
-                "Write powers with `**`, and take functions from SymPy, as in `sp.exp`."
+                _(
+                    "`{name}` should be one formula made of the given symbols, with no quotes round it. "
+                    "Write powers with `**`, and take functions from SymPy, as in `sp.exp`."
+                ).format(name=name)
             ) from None
 
     def _values(self, formula: Any) -> Array:
@@ -85,10 +92,13 @@ class Expression(Numbers):
 
     def _use_the_symbols(self, symbols: Collection[str] = ()) -> str:
         chosen = {symbol: held for symbol, held in self._variables.items() if symbol in symbols or not symbols}
-        advice = [f"The symbol for {symbol} is `{held}`." for symbol, held in chosen.items()]
+        advice = [
+            _("The symbol for {symbol} is `{variable}`.").format(symbol=symbol, variable=held)
+            for symbol, held in chosen.items()
+        ]
         if lookalikes := [symbol for symbol, held in chosen.items() if held != symbol and not iskeyword(symbol)]:
-            advice.append(f"A plain `{lookalikes[0]}` may hold a number from an earlier cell.")
-        return " ".join(advice)
+            advice.append(_("A plain `{name}` may hold a number from an earlier cell.").format(name=lookalikes[0]))
+        return sentences(*advice)
 
     def _diagnose(self, given: Any, results: Results) -> list[str]:
         """A number such as 0.7884 in a formula comes from a variable, and must not be taken for a constant factor."""
@@ -105,15 +115,20 @@ class Expression(Numbers):
         used, needed = (_symbols_in(self._parts(answer)[wrong]) for answer in (given, self.reference))
         defining = {name for formula in self.definitions.values() for name in _symbols_in(sp.sympify(formula))}
         if unknown := sorted(used - needed - self._variables.keys() - defining):
-            return [f"`{wrong}` holds {unknown[0]}, which is not a symbol of this task. {self._use_the_symbols()}"]
+            slip = _("`{name}` holds {symbol}, which is not a symbol of this task.").format(
+                name=wrong, symbol=unknown[0]
+            )
+            return [sentences(slip, self._use_the_symbols())]
         if needed and not used:
-            return [f"`{wrong}` is a plain number, with no symbol in it. {self._use_the_symbols(needed)}"]
+            slip = _("`{name}` is a plain number, with no symbol in it.").format(name=wrong)
+            return [sentences(slip, self._use_the_symbols(needed))]
         if (missing := sorted(needed - used)) and not used & defining:
-            return [f"`{wrong}` does not depend on {', '.join(missing)}, and should. {self._use_the_symbols(missing)}"]
+            slip = _("`{name}` does not depend on {symbols}, and should.").format(name=wrong, symbols=listed(missing))
+            return [sentences(slip, self._use_the_symbols(missing))]
         return []
 
     def _mismatch(self, quantity: str, got: Array, wanted: Array) -> str:
-        return f"{quantity} is not equal to the right formula."
+        return _("{quantity} is not equal to the right formula.").format(quantity=quantity)
 
 
 def _formula(part: Any) -> Any:

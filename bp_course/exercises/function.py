@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from . import slips
 from .calls import Call, blanks, is_all_blanks, source_tree
 from .comparison import Compared, Unreadable, as_numbers, named
 from .matching import Quantities, Results
-from .notes import Verdict, not_attempted, not_yet
+from .notes import Verdict, not_attempted, not_yet, paragraphs
 
 
 @dataclass(kw_only=True, eq=False)
@@ -78,23 +79,33 @@ class Function(Compared):
 
     def _quantities(self, call: Call) -> Quantities:
         if call.problem is not None:
-            error = f"{type(call.problem).__name__}: {str(call.problem).strip()}"
-            raise Unreadable(_paragraphs(f"Your function stopped with {error}", call.line, self._advice(call)))
+            stopped = _("Your function stopped with {error}: {reason}").format(
+                error=type(call.problem).__name__, reason=str(call.problem).strip()
+            )
+            raise Unreadable(paragraphs(stopped, call.line, self._advice(call)))
         if call.value is None:
-            tree = source_tree(call.function)
-            last_line = f"    its last line:  {ast.unparse(tree).splitlines()[-1].strip()}" if tree else ""
-            advice = f"Your function returned nothing. It needs to `return {', '.join(self.returns)}`."
-            raise Unreadable(_paragraphs(advice, last_line))
+            advice = _("Your function returned nothing. It needs to `return {names}`.").format(
+                names=", ".join(self.returns)
+            )
+            if tree := source_tree(call.function):
+                advice += "\n\n    " + _("its last line:  {source}").format(
+                    source=ast.unparse(tree).splitlines()[-1].strip()
+                )
+            raise Unreadable(advice)
         return {name: as_numbers(name, part) for name, part in named(call.value, self.returns).items()}
 
     def _advice(self, call: Call) -> str:
         if call.place is None or call.problem is None:
-            return f"It must take these arguments, in this order: `{', '.join(self._parameters)}`."
+            return _("It must take these arguments, in this order: `{names}`.").format(
+                names=", ".join(self._parameters)
+            )
         return slips.explain(call.problem, call.statement, call.variables) or call.shapes
 
     def _judge(self, given: Any) -> Verdict:
         if not callable(given):
-            return not_yet(f"Give `check` the function itself, with no brackets after it: `{self.variable}`.")
+            return not_yet(
+                _("Give `check` the function itself, with no brackets after it: `{name}`.").format(name=self.variable)
+            )
         first = Call.make(given, self.arguments[0])
         if isinstance(first.problem, NotImplementedError) or is_all_blanks(first.value):
             return not_attempted()
@@ -110,8 +121,8 @@ class Function(Compared):
             return verdict
         blank = next(blanks(tree), None)
         if ast.dump(tree) == ast.dump(starter) or (isinstance(blank, ast.Expr) and blank is tree.body[-1]):
-            return not_attempted() if blank else not_attempted("Find the bug, fix it and run the cell again.")
-        return not_yet("There is still a blank to fill in:", f"    {ast.unparse(blank)}") if blank else verdict
+            return not_attempted() if blank else not_attempted(_("Find the bug, fix it and run the cell again."))
+        return not_yet(_("There is still a blank to fill in:"), f"    {ast.unparse(blank)}") if blank else verdict
 
     def _judge_calls(self, given: Callable[..., Any], calls: list[Call]) -> Verdict:
         results, changed = [self._read(call) for call in calls], self._changed_argument(calls)
@@ -124,7 +135,9 @@ class Function(Compared):
         if wrong := self._wrong(results):
             causes = self._diagnose(given, results)
             return not_yet(*causes, self._report(results, wrong[0]), *self._outside_values(given), changed)
-        return not_yet(changed) if changed else self._correct(f"It passes all {len(calls)} test cases.")
+        if changed:
+            return not_yet(changed)
+        return self._correct(_("It passes all {count} test cases.").format(count=len(calls)))
 
     def _fails_like(self, calls: list[Call], results: Results) -> list[str]:
         """Names the mistake that raises the same errors in the same cases, if the other cases are right."""
@@ -139,7 +152,7 @@ class Function(Compared):
             and [Call.make(function, arguments).failure for arguments in self.arguments] == failures
             and not self._wrong(self.results(function))
         }
-        return [fitting.pop().message] if len(fitting) == 1 else []
+        return [_(fitting.pop().message)] if len(fitting) == 1 else []
 
     def _outside_values(self, given: Callable[..., Any]) -> list[str]:
         tree = source_tree(given)
@@ -149,9 +162,12 @@ class Function(Compared):
         for call, arguments in zip(calls, self.arguments, strict=True):
             for place in call.changed:
                 if (name := self._parameters[place]) not in self.may_change:
-                    return _paragraphs(
-                        f"Your function changed its argument `{name}` in place, so the caller's own copy changed too. "
-                        "Operators such as `-=` overwrite an array. Give the result a new name, or use `.copy()`.",
+                    return paragraphs(
+                        _(
+                            "Your function changed its argument `{name}` in place, so the caller's own copy changed "
+                            "too. Operators such as `-=` overwrite an array. Give the result a new name, or use "
+                            "`.copy()`."
+                        ).format(name=name),
                         Call.make(call.function, arguments, locked=place).line,
                     )
         return ""
@@ -161,13 +177,11 @@ class Function(Compared):
             gaps = np.abs(got.reshape(wanted.shape) - wanted)
         worst = tuple(int(i) for i in np.unravel_index(gaps.argmax(), wanted.shape))
         mine, right = got.reshape(wanted.shape)[worst], wanted[worst]
-        if not worst:
-            return f"{quantity} is {mine:.6g}, not {right:.6g}, in one test."
         return (
-            f"{quantity} has the right shape but not the right values: "
-            f"in one test, entry {list(worst)} is {mine:.6g}, not {right:.6g}."
-        )
-
-
-def _paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
+            _(
+                "{quantity} has the right shape but not the right values: "
+                "in one test, entry {index} is {value:.6g}, not {right:.6g}."
+            )
+            if worst
+            else _("{quantity} is {value:.6g}, not {right:.6g}, in one test.")
+        ).format(quantity=quantity, index=list(worst), value=mine, right=right)

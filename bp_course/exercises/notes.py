@@ -6,21 +6,23 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby
 
+from bp_course.language import _, sentences
+
 GREEN, RED, GREY, BLUE = "#009E73", "#D55E00", "#8C8C8C", "#56B4E9"
 
 
 def _box(message: str, colour: str) -> str:
     """Only the edge has a colour, so the text follows the page's theme. Indented paragraphs are code."""
-    paragraphs = []
+    blocks = []
     for is_code, group in groupby(html.escape(message).split("\n\n"), key=lambda part: part.lstrip("\n")[:1] == " "):
         paragraph = "\n\n".join(group)
         if is_code:
-            paragraphs.append(f'<pre style="margin:.3em 0">{textwrap.dedent(paragraph)}</pre>')
+            blocks.append(f'<pre style="margin:.3em 0">{textwrap.dedent(paragraph)}</pre>')
         else:
             marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", paragraph)
-            paragraphs.append(f'<div style="margin:.3em 0;white-space:pre-wrap">{marked}</div>')
+            blocks.append(f'<div style="margin:.3em 0;white-space:pre-wrap">{marked}</div>')
     style = f"border-left:5px solid {colour};background:{colour}1F;padding:.3em .8em"
-    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(paragraphs)}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{"".join(blocks)}</div>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,11 +62,17 @@ class Verdict(Note):
         return _box(self.message, GREEN if self.passed else RED if self.attempted else GREY)
 
 
-def not_yet(*paragraphs: str) -> Verdict:
-    """The verdict on a wrong answer, made of the `paragraphs` that are not empty."""
-    return Verdict("Not yet. " + "\n\n".join(filter(None, paragraphs)))
+def paragraphs(*parts: str) -> str:
+    """The `parts` that are not empty, with a blank line between them."""
+    return "\n\n".join(filter(None, parts))
 
 
-def not_attempted(what_to_do: str = "Replace each `...` and run the cell again.") -> Verdict:
-    """The verdict on an untouched exercise, which ends in the sentence `what_to_do`."""
-    return Verdict(f"This exercise is not attempted yet. {what_to_do}", attempted=False)
+def not_yet(*parts: str) -> Verdict:
+    """The verdict on a wrong answer, with a paragraph for each of the `parts` that is not empty."""
+    return Verdict(sentences(_("Not yet."), paragraphs(*parts)))
+
+
+def not_attempted(what_to_do: str = "") -> Verdict:
+    """The verdict on an untouched exercise. The sentence `what_to_do` is for one that has no blanks."""
+    what_to_do = what_to_do or _("Replace each `...` and run the cell again.")
+    return Verdict(sentences(_("This exercise is not attempted yet."), what_to_do), attempted=False)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import _, listed
 from bp_helpers import Array
 
 from .comparison import Compared, Unreadable, as_numbers, named
@@ -39,7 +40,7 @@ class Numbers(Compared):
         """The solution, and the numbers that it gives."""
         show = partial(np.array2string, separator=", ", formatter={"all": "{:.4g}".format})
         values = [f"{name} = {' '.join(show(value).split())}" for name, value in self.expected[0].items()]
-        return f"{self.solution}\n# That gives {', '.join(values)}."
+        return f"{super().worked_answer}\n# " + _("That gives {values}.").format(values=listed(values))
 
     def results(self, given: Any) -> Results:
         """The parts of the answer `given` that are filled in, as one test case."""
@@ -63,9 +64,9 @@ class Numbers(Compared):
             causes = self._diagnose(given, results) or self._two_mistakes(results) or self._slips(given, wrong[0])
             return not_yet(*causes, self._report(results, wrong[0]))
         if blank := [name for name in self.expected[0] if name not in filled]:
-            return not_yet(f"What you have filled in is right. `{blank[0]}` is next.")
+            return not_yet(_("What you have filled in is right. `{name}` is next.").format(name=blank[0]))
         if mistake := self._hidden_by_tolerance(results):
-            return not_yet("Your numbers are near the right ones, but only by chance.", mistake.message)
+            return not_yet(_("Your numbers are near the right ones, but only by chance."), _(mistake.message))
         return self._correct()
 
     def _hidden_by_tolerance(self, results: Results) -> Mistake | None:
@@ -100,7 +101,7 @@ class Numbers(Compared):
             for pair, theirs in self._results_of_pairs
             if all(self._matcher.agree(name, results, theirs) for name in names)
         }
-        return [mistake.message for mistake in fitting.pop()] if len(fitting) == 1 else []
+        return [_(mistake.message) for mistake in fitting.pop()] if len(fitting) == 1 else []
 
     def _slips(self, given: Any, wrong: str) -> list[str]:
         return []
@@ -109,7 +110,7 @@ class Numbers(Compared):
         # 0.7 for 0.69 has lost digits. 0.1 for 0.14 is as likely to be another mistake.
         is_near = np.allclose(got.ravel(), wanted.ravel(), rtol=0.15, atol=0)
         if is_near and any(np.allclose(got.ravel(), wanted.round(places).ravel()) for places in range(1, 8)):
-            return f"{quantity} is close, but rounded too far: keep more digits."
+            return _("{quantity} is close, but rounded too far: keep more digits.").format(quantity=quantity)
         return super()._mismatch(quantity, got, wanted)
 
 

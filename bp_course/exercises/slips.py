@@ -8,20 +8,14 @@ from typing import Any
 import numpy as np
 
 import bp_helpers as bp
-
-CARET = "In Python, `^` is not a power, as it is in MATLAB. Write `**`, as in `x ** 2`."
-NO_STAR = "Python needs a `*` for every product: `2 * (y - t)`, not `2(y - t)`. An index goes in square brackets."
-ONE_NUMBER = (
-    "`if`, `and`, `or`, `min` and `max` take one number at a time, and were given a whole array. "
-    "Use a loop, or `np.where(test, a, b)`."
-)
-MATH = "The functions in `math` take one number at a time. Those in `np`, such as `np.exp`, take whole arrays."
-LIST = "That needs an array, and was given a list. `np.array(...)` turns a list into an array."
+from bp_course.language import _
 
 
-def has_caret(code: ast.AST) -> bool:
-    """Whether `code` uses `^`, which on whole numbers gives a wrong result and no error."""
-    return any(isinstance(node, ast.BitXor) for node in ast.walk(code))
+def caret(code: ast.AST) -> str:
+    """The advice if `code` uses `^`, which on whole numbers gives a wrong result and no error. Otherwise ""."""
+    if any(isinstance(node, ast.BitXor) for node in ast.walk(code)):
+        return _("In Python, `^` is not a power, as it is in MATLAB. Write `**`, as in `x ** 2`.")
+    return ""
 
 
 def explain(problem: BaseException, code: ast.AST | None, variables: Mapping[str, Any]) -> str:
@@ -29,22 +23,31 @@ def explain(problem: BaseException, code: ast.AST | None, variables: Mapping[str
     nodes = list(ast.walk(code)) if code else []
     if isinstance(problem, TypeError):
         called = [node.func for node in nodes if isinstance(node, ast.Call)]
-        if code and has_caret(code):
-            return CARET
+        if code and (advice := caret(code)):
+            return advice
         if any(_is_a_value(function, variables) for function in called):
-            return NO_STAR
+            return _(
+                "Python needs a `*` for every product: `2 * (y - t)`, not `2(y - t)`. An index goes in square brackets."
+            )
         if any(isinstance(f, ast.Attribute) and ast.unparse(f.value) == "math" for f in called):
-            return MATH
+            return _(
+                "The functions in `math` take one number at a time. Those in `np`, such as `np.exp`, take whole arrays."
+            )
     if isinstance(problem, ValueError) and problem.args == _truth_of_an_array():
-        return ONE_NUMBER
+        return _(
+            "`if`, `and`, `or`, `min` and `max` take one number at a time, and were given a whole array. "
+            "Use a loop, or `np.where(test, a, b)`."
+        )
     if isinstance(problem, AttributeError) and isinstance(problem.obj, list) and hasattr(np.ndarray, str(problem.name)):
-        return LIST
+        return _("That needs an array, and was given a list. `np.array(...)` turns a list into an array.")
     if isinstance(problem, NameError) or (
         isinstance(problem, AttributeError) and (problem.obj is np or problem.obj is bp)
     ):
         for prefix, module in [("bp", bp), ("np", np)]:
             if callable(getattr(module, str(problem.name), None)):
-                return f"Write `{prefix}.{problem.name}`: that function is in `{prefix}`."
+                return _("Write `{module}.{name}`: that function is in `{module}`.").format(
+                    module=prefix, name=problem.name
+                )
     return ""
 
 
@@ -55,10 +58,10 @@ def outside_values(function: Callable[..., Any], code: ast.AST) -> Iterator[str]
     own |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
     for name in dict.fromkeys(node.id for node in names if node.id not in own):
         if isinstance(getattr(function, "__globals__", {}).get(name), Number | np.ndarray):
-            yield (
-                f"Your function uses `{name}`, which is not one of its arguments and is not set inside it. "
+            yield _(
+                "Your function uses `{name}`, which is not one of its arguments and is not set inside it. "
                 "It holds a value from outside, which stays the same in every test."
-            )
+            ).format(name=name)
 
 
 def _is_a_value(node: ast.expr, variables: Mapping[str, Any]) -> bool:

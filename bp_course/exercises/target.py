@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import _
+
 from .exercise import Exercise
 from .notes import Verdict, not_attempted, not_yet
 
@@ -17,7 +19,8 @@ class Target(Exercise):
     Parameters
     ----------
     judge : callable
-        ``judge(answer)`` gives whether the target is reached, and a sentence on how near the answer came.
+        ``judge(answer)`` gives whether the target is reached, and a sentence on how near the answer came, which it
+        marks with `_` for translation.
     needs : str
         What the answer must be, as in "one number, the learning rate". It is shown if `judge` cannot use the answer.
     name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword
@@ -40,5 +43,8 @@ class Target(Exercise):
                 reached, measured = self.judge(given)
                 mistake = None if reached else self._recognise(given)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as problem:
-            return not_yet(f"This exercise needs {self.needs}.", f"Yours gave {type(problem).__name__}: {problem}")
-        return self._correct(measured) if reached else not_yet(measured, mistake.message if mistake else "")
+            return not_yet(
+                _("This exercise needs {what}.").format(what=_(self.needs)),
+                _("Yours gave {error}: {reason}").format(error=type(problem).__name__, reason=problem),
+            )
+        return self._correct(measured) if reached else not_yet(measured, _(mistake.message) if mistake else "")

@@ -4,12 +4,13 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
+from bp_course.language import _, listed
 from bp_course.problems import datasets
 from bp_course.problems.datasets import GATE_GOAL
 
 
 def _or_outputs(unit: dict[str, float]) -> bp.Array:
-    X, _ = datasets.gate("OR")
+    X = datasets.gate("OR")[0]
     w1, w2, b = np.asarray_chkfinite([unit["w1"], unit["w2"], unit["b"]], dtype=float)
     return bp.sigmoid(X @ [w1, w2] + b)
 
@@ -17,7 +18,10 @@ def _or_outputs(unit: dict[str, float]) -> bp.Array:
 def _judge_or(unit: dict[str, float]) -> tuple[bool, str]:
     y = _or_outputs(unit)
     error = 0.5 * np.sum((y - datasets.GATES["OR"]) ** 2)
-    return bool(error < GATE_GOAL), f"The outputs are {', '.join(f'{value:.2f}' for value in y)}, and E = {error:.4f}."
+    outputs = listed(f"{value:.2f}" for value in y)
+    return bool(error < GATE_GOAL), _("The outputs are {outputs}, and E = {error:.4f}.").format(
+        outputs=outputs, error=error
+    )
 
 
 def _sides(unit: dict[str, float]) -> list[bool]:

@@ -4,6 +4,7 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
+from bp_course.language import _
 
 TENT_INPUTS = np.linspace(-3, 9, 49)
 TENT = np.interp(TENT_INPUTS, [1, 3, 4], [0, 2, 0])
@@ -13,8 +14,10 @@ def _judge_tent(weights: list[float]) -> tuple[bool, str]:
     y = bp.relu(TENT_INPUTS[:, None] - [1, 3, 4]) @ np.array(weights, dtype=float).reshape(3)
     wrong = np.flatnonzero(~np.isclose(y, TENT, atol=0.01))
     if len(wrong) == 0:
-        return True, "Each weight is the change of slope at its bend."
-    return False, f"It first goes wrong at x = {TENT_INPUTS[wrong[0]]:g}: y is {y[wrong[0]]:g}, not {TENT[wrong[0]]:g}."
+        return True, _("Each weight is the change of slope at its bend.")
+    return False, _("It first goes wrong at x = {x:g}: y is {y:g}, not {right:g}.").format(
+        x=TENT_INPUTS[wrong[0]], y=y[wrong[0]], right=TENT[wrong[0]]
+    )
 
 
 EXERCISES = [

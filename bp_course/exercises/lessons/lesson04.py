@@ -12,6 +12,7 @@ from bp_course.exercises.exercise import Mistake
 from bp_course.exercises.function import Function
 from bp_course.exercises.numbers import Numbers
 from bp_course.exercises.target import Target
+from bp_course.language import _, listed, sentences
 from bp_course.methods.momentum import Momentum
 from bp_course.methods.saturation import is_saturated
 from bp_course.problems import datasets
@@ -389,17 +390,20 @@ def training_step(W1, b1, W2, b2, X, T, learning_rate):
 def _judge_xor(given: dict[str, Any]) -> tuple[bool, str]:
     verdict = two_layer_gradients.check(given["gradients"])
     if not verdict.passed:
-        return False, f"The gradient function must pass its own exercise first. Its verdict:\n\n{verdict.message}"
+        return False, _("The gradient function must pass its own exercise first. Its verdict:") + f"\n\n{verdict}"
     X, T = datasets.xor()
     network = given["network"]
     outputs = network.predict(X)
-    listed = ", ".join(f"{y:.2f}" for y in outputs.ravel())
-    result = f"For the targets 0, 1, 1, 0 the network gives {listed}."
+    result = _("For the targets 0, 1, 1, 0 the network gives {outputs}.").format(
+        outputs=listed(f"{y:.2f}" for y in outputs.ravel())
+    )
     if np.abs(outputs - T).max() < SOLVED_WITHIN:
-        keep = "The cockpit forgets it at the next Run All. To keep it, paste this in place of `cockpit.network`:"
-        return True, f"{result} {keep}\n\n{_as_code(network)}"
+        keep = _("The cockpit forgets it at the next Run All. To keep it, paste this in place of `cockpit.network`:")
+        return True, f"{sentences(result, keep)}\n\n{_as_code(network)}"
     if all(np.abs(W).max() <= 1 for W in network.weights):  # the range of the cockpit's starting weights
-        result += " It looks untrained. Run All, or running the cockpit's cell, starts a new network."
+        result = sentences(
+            result, _("It looks untrained. Run All, or running the cockpit's cell, starts a new network.")
+        )
     return False, result
 
 

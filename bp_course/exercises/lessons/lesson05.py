@@ -3,6 +3,7 @@
 from typing import Any
 
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
+from bp_course.language import _
 
 MOST_STEPS = 20
 
@@ -189,8 +190,11 @@ def _judge_race(settings: dict[str, Any]) -> tuple[bool, str]:
         valley.error(valley.descend(landscapes.START, rule.learning_rate, rule.momentum))
     )
     if steps is None:
-        return False, f"After {landscapes.STEPS} steps, E is still above {landscapes.GOAL}."
-    return steps <= MOST_STEPS, f"E stays below {landscapes.GOAL} from step {steps} on."
+        return False, _("After {steps} steps, E is still above {goal}.").format(
+            steps=landscapes.STEPS, goal=landscapes.GOAL
+        )
+    measured = _("E stays below {goal} from step {step} on.").format(goal=landscapes.GOAL, step=steps)
+    return steps <= MOST_STEPS, measured
 
 
 def _is_unstable(settings: dict[str, Any]) -> bool:

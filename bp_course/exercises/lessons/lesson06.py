@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from bp_course.exercises import Function, Mistake, Numbers, Target
+from bp_course.language import _
 
 lowest_answer = Numbers(
     name="lowest_answer",
@@ -36,7 +37,9 @@ def _judge_repair(settings: dict[str, Any]) -> tuple[bool, str]:
     X, T = datasets.traffic()
     fitted = traffic.fit(X, T, output=settings["output"], momentum=settings["momentum"], monitor="all")
     errors = traffic.percentage_errors(fitted.predict(X), T)
-    words = f"The fit's MAPE is {errors[0]:.1f}% for passengers and {errors[1]:.1f}% for freight."
+    words = _("The fit's MAPE is {passengers:.1f}% for passengers and {freight:.1f}% for freight.").format(
+        passengers=errors[0], freight=errors[1]
+    )
     return bool((errors < traffic.GOOD_FIT).all()), words
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
 from bp_course.exercises.calls import Call
+from bp_course.language import _
 
 ADAM_GOAL = 90
 SIGN_PAIRS = [(now, last) for now in (-1, 0, 1) for last in (-1, 0, 1)]
@@ -19,11 +20,11 @@ def _judge_adam(rate: float) -> tuple[bool, str]:
 
     results = contest.run(contest.TRAFFIC, {"Adam": methods.Adam(float(rate))}, epochs=600)
     score = results["Adam"]
-    if np.isinf(score.median):
-        return False, f"It solves only {score.solved} of {len(score.runs)} starts in 600 epochs."
     measured = (
-        f"It solves {score.solved} of {len(score.runs)} starts in 600 epochs, with a median of {score.median:.0f}."
-    )
+        _("It solves only {solved} of {starts} starts in 600 epochs.")
+        if np.isinf(score.median)
+        else _("It solves {solved} of {starts} starts in 600 epochs, with a median of {median:.0f}.")
+    ).format(solved=score.solved, starts=len(score.runs), median=score.median)
     return score.median < ADAM_GOAL, measured
 
 
