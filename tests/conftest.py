@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import settings
+from matplotlib import font_manager, get_data_path
 
 from bp_course import language
+from bp_course.figures import fonts
 
 settings.register_profile("course", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("course")
@@ -12,3 +14,16 @@ def english_afterwards():
     """A test may choose a language, itself or through a command."""
     yield
     language.set_language(language.ENGLISH)
+
+
+@pytest.fixture
+def no_system_fonts(monkeypatch):
+    """Leaves Matplotlib only its own fonts and the course's, as on a bare machine."""
+    manager = font_manager.fontManager
+    own = [font for font in manager.ttflist if font.fname.startswith((get_data_path(), fonts.CHINESE_FONT_FILE))]
+    monkeypatch.setattr(manager, "ttflist", own)
+    manager._findfont_cached.cache_clear()
+    fonts._families_for.cache_clear()
+    yield
+    manager._findfont_cached.cache_clear()
+    fonts._families_for.cache_clear()

@@ -1,6 +1,7 @@
 """The lessons' figures, one module a topic, so that a lesson shows mathematics and no plotting."""
 
+from .fonts import FONTS
 from .lines import curves, error_curves
 from .still import Picture, panels, picture
 
-__all__ = ["Picture", "curves", "error_curves", "panels", "picture"]
+__all__ = ["FONTS", "Picture", "curves", "error_curves", "panels", "picture"]

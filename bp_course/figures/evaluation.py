@@ -37,7 +37,7 @@ def draw_predicted_against_actual(axes: Axes, actual: ArrayLike, predicted: Arra
     if np.isfinite(r):
         axes.plot(ends, slope * ends + offset, "-", color=RED, linewidth=1.2, label=f"best line, R = {r:.4f}")
     for axis, side in ((axes.xaxis, "actual"), (axes.yaxis, "predicted")):
-        axis.label.set(**users_label(name, "value", f" ({side})") if name else {"text": side})
+        axis.label.set(**users_label(name, f" ({side})") if name else {"text": side})
     axes.grid()
     axes.legend(loc="upper left")
 
@@ -188,7 +188,7 @@ def _paired(actual: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
 
 def _name_classes(axes: Axes, names: list[object]) -> None:
     places = range(0, len(names), -(-len(names) // MOST_CLASSES_NAMED))
-    labels = [users_label(names[place], f"class {place + 1}", longest=16) for place in places]
+    labels = [users_label(names[place], longest=16) for place in places]
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_ticks(places, [label["text"] for label in labels])
         for text, label in zip(axis.get_ticklabels(), labels, strict=True):

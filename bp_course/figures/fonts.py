@@ -1,49 +1,68 @@
-"""Axis labels made from a user's own words, in whatever script they come."""
+"""The fonts of figures: DejaVu Sans, then the Chinese font in `font/`, then for users' own words any that is installed.
+
+Importing this module makes the Chinese font known to Matplotlib, in plain text and beside mathematics.
+"""
 
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-from matplotlib import font_manager
+from matplotlib import _mathtext, font_manager
+from matplotlib.ft2font import FT2Font
+from matplotlib.mathtext import MathTextParser
 
-USUAL_FONT = "DejaVu Sans"
-# The same character has a different shape in Japanese, so fonts for simplified Chinese come first.
-PREFERRED = ("Sans CJK SC", "YaHei", "PingFang SC", "Hiragino Sans GB", "Hei", "CJK")
+USUAL_FONT, CHINESE_FONT = FONTS = ("DejaVu Sans", "BP Course Han")
+CHINESE_FONT_FILE = str(Path(__file__).with_name("font") / "BPCourseHan-Regular.otf")
 LONGEST = 36
 
 
-def users_label(name: object, stand_in: str, suffix: str = "", longest: int = LONGEST) -> dict[str, Any]:
-    """Arguments for `Text.set`: `name` in a font that has all of it or, if none is installed, `stand_in`.
+class _MathFontsWithChinese(_mathtext.DejaVuSansFonts):
+    """A string with any $mathematics$ is set wholly by mathtext, which has no public way to add a fallback font."""
+
+    def _get_glyph(self, fontname: str, font_class: str, sym: str) -> tuple[FT2Font, int, bool]:
+        if len(sym) == 1 and not self._get_font("rm").get_char_index(ord(sym)):
+            chinese = font_manager.get_font(CHINESE_FONT_FILE)
+            if chinese.get_char_index(ord(sym)):
+                return chinese, ord(sym), False
+        return super()._get_glyph(fontname, font_class, sym)
+
+
+MathTextParser._font_type_mapping["dejavusans"] = _MathFontsWithChinese  # type: ignore[attr-defined]
+# The one face stands for bold too, or Matplotlib would log a warning for any bold text.
+font_manager.fontManager.ttflist += [
+    font_manager.FontEntry(fname=CHINESE_FONT_FILE, name=CHINESE_FONT, weight=weight, size="scalable")
+    for weight in (400, 700)
+]
+
+
+def users_label(name: object, suffix: str = "", longest: int = LONGEST) -> dict[str, Any]:
+    """Arguments for `Text.set` that show `name` as plain text, in any script. A character that no font has becomes □.
 
     A name of more than `longest` characters is cut short, and `suffix` is added after that.
     """
     text = " ".join(str(name).split())
     text = text if len(text) <= longest else f"{text[: longest - 1]}…"
-    families = _families_for(text)
-    return {"text": (text if families else stand_in) + suffix, "family": families or [USUAL_FONT], "parse_math": False}
-
-
-def can_draw(text: str) -> bool:
-    """Whether the installed fonts can show `text` in a figure."""
-    return bool(_families_for(" ".join(text.split())))
+    families, missing = _families_for(text)
+    text = text.translate(dict.fromkeys(map(ord, missing), "□"))
+    return {"text": text + suffix, "family": families, "parse_math": False}
 
 
 @lru_cache
-def _families_for(text: str) -> tuple[str, ...]:
-    missing = _missing_from(font_manager.findfont(USUAL_FONT), text)
-    if not missing:
-        return (USUAL_FONT,)
+def _families_for(text: str) -> tuple[tuple[str, ...], str]:
+    """The font families to draw `text` in, and the characters that none of them has."""
+    families, missing = [*FONTS], _missing_from(USUAL_FONT, _missing_from(CHINESE_FONT, text))
     # Matplotlib's Last Resort font has every character, as a box. A family with no regular face would log a warning.
-    fonts = [
-        font
+    installed = {
+        font.name
         for font in font_manager.fontManager.ttflist
         if (font.weight, font.style, font.stretch) == (400, "normal", "normal") and "Resort" not in font.name
-    ]
-    for font in sorted(fonts, key=lambda font: ([part not in font.name for part in PREFERRED], font.name)):
-        if not _missing_from(font_manager.findfont(font_manager.FontProperties(family=[font.name])), missing):
-            return USUAL_FONT, font.name
-    return ()
+    }
+    for family in sorted(installed, key=lambda name: ("Sans" not in name, name)):
+        if missing and (still_missing := _missing_from(family, missing)) != missing:
+            families, missing = [*families, family], still_missing
+    return tuple(families), missing
 
 
-def _missing_from(font_file: str, text: str) -> str:
-    font = font_manager.get_font(font_file)
+def _missing_from(family: str, text: str) -> str:
+    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
     return "".join(character for character in text if not font.get_char_index(ord(character)))

@@ -80,5 +80,5 @@ def _named_panels(names: Sequence[str], height: float, endings: Sequence[str] = 
         if place >= len(names):
             axes.remove()
         else:
-            axes.title.set(**users_label(names[place], str(place + 1), endings[place] if endings else ""))
+            axes.title.set(**users_label(names[place], endings[place] if endings else ""))
     return figure, grid.flat[: len(names)]

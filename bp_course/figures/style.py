@@ -5,6 +5,8 @@ from typing import Any
 from cycler import cycler
 from matplotlib.colors import LinearSegmentedColormap
 
+from .fonts import FONTS
+
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
 INK, GREY, FAINT = "#222222", "#6E6E6E", "#E3E3E3"
@@ -20,6 +22,7 @@ ERROR_MAP = "viridis"
 STYLE: dict[Any, Any] = {
     "figure.facecolor": "white",
     "savefig.facecolor": "white",
+    "font.family": FONTS,
     "font.size": 10.5,
     "axes.titlesize": 11.5,
     "axes.facecolor": "white",

@@ -65,28 +65,26 @@ def forecast_picture(
     """What `draw_forecast` draws from each target's `evidence` and `outlooks`, and the samples' `times`."""
     figure, axes = panels(2, len(evidence), squeeze=False)
     for at, (left, right) in enumerate(axes):
-        draw_forecast(left, right, evidence[at], outlooks[at], times, at)
+        draw_forecast(left, right, evidence[at], outlooks[at], times)
     return figure, (
         f"Two panels for each of: {_targets(evidence)}. Left: the backtest of the forecast, linear regression and a "
         "naive baseline on held-back rows. Right: the known rows, and each forecast with its band."
     )
 
 
-def draw_forecast(
-    left: Axes, right: Axes, evidence: Evidence, outlook: Outlook, times: pd.Series | None, at: int = 0
-) -> None:
-    """The backtest in `evidence` on the `left`, and the `outlook` on the `right`, for target number `at`.
+def draw_forecast(left: Axes, right: Axes, evidence: Evidence, outlook: Outlook, times: pd.Series | None) -> None:
+    """The backtest in `evidence` on the `left`, and the `outlook` on the `right`.
 
     `times` are those of the samples, or None for separate cases.
     """
     if evidence.held_back.steps is not None:
         _backtest_by_step(left, evidence)
     elif times is not None:
-        _backtest_in_time(left, evidence, times, at)
+        _backtest_in_time(left, evidence, times)
     else:
-        _backtest_of_cases(left, evidence, at)
+        _backtest_of_cases(left, evidence)
     _predictions(right, outlook, is_path=evidence.held_back.steps is not None)
-    right.yaxis.label.set(**_target_label(evidence, at))
+    right.yaxis.label.set(**users_label(evidence.target))
     left.set_title("Backtest on held-back rows")
     for axes in (left, right):
         bottom, top = axes.get_ylim()
@@ -139,7 +137,7 @@ def fit_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
 def residuals_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
     """The residuals in each target's `evidence`."""
     figure, axes = panels(2, len(evidence), squeeze=False)
-    for at, ((left, right), each) in enumerate(zip(axes, evidence, strict=True)):
+    for (left, right), each in zip(axes, evidence, strict=True):
         residuals = {}
         for name, rows, marker, colour in (
             ("training", each.training, "o", BLUE),
@@ -151,7 +149,7 @@ def residuals_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
                 predicted[shown], residuals[name][shown], marker, color=colour, markersize=4, alpha=0.7, label=name
             )
         left.axhline(0, color=INK, linestyle=":", linewidth=1.2)
-        left.xaxis.label.set(**_target_label(each, at, " (predicted)"))
+        left.xaxis.label.set(**users_label(each.target, " (predicted)"))
         left.set_ylabel("residual: actual − predicted")
         left.legend()
         evaluation.draw_residual_histogram(right, residuals)
@@ -185,25 +183,21 @@ def importance_picture(importance: pd.DataFrame, xlabel: str) -> tuple[Figure, s
     """Bars for the largest entries in each column of `importance`, which `xlabel` explains."""
     bars = min(len(importance), MOST_BARS)
     figure, axes = panels(1, importance.shape[1], (6.3, (1.5 + 0.3 * bars) * importance.shape[1]), squeeze=False)
-    for at, ((each,), (target, rises)) in enumerate(zip(axes, importance.items(), strict=True)):
+    for (each,), (target, rises) in zip(axes, importance.items(), strict=True):
         largest = np.argsort(-rises.to_numpy(), kind="stable")[:bars]
         each.barh(range(bars), rises.iloc[largest], 0.6, color=BLUE)
-        labels = [users_label(rises.index[place], f"input {place + 1}") for place in largest]
+        labels = [users_label(rises.index[place]) for place in largest]
         each.set_yticks(range(bars), [label["text"] for label in labels])
         for text, label in zip(each.get_yticklabels(), labels, strict=True):
             text.set(**label)
         each.axvline(0, color=INK, linestyle="-", linewidth=1)
         each.set(xlabel=xlabel, ylabel="input", ylim=(bars - 0.4, -0.6))
-        each.title.set(**users_label(target, f"target {at + 1}"))
+        each.title.set(**users_label(target))
     return figure, "Permutation importance: how much worse the held-back predictions get when each input is shuffled."
 
 
 def _targets(evidence: Sequence[Evidence]) -> str:
     return ", ".join(str(each.target) for each in evidence)
-
-
-def _target_label(evidence: Evidence, at: int, suffix: str = "") -> dict[str, Any]:
-    return users_label(evidence.target, f"target {at + 1}", suffix)
 
 
 def _thinned(count: int) -> slice:
@@ -225,8 +219,8 @@ def _backtest_by_step(axes: Axes, evidence: Evidence) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 
 
-def _backtest_in_time(axes: Axes, evidence: Evidence, times: pd.Series, at: int) -> None:
-    held, x = evidence.held_back, _along_x(axes, times, "time")[0]
+def _backtest_in_time(axes: Axes, evidence: Evidence, times: pd.Series) -> None:
+    held, x = evidence.held_back, _along_x(axes, times)[0]
     recent = np.arange(len(x))[-(len(held.rows) + ROWS_BEFORE) :]
     recent, shown = recent[_thinned(len(recent))], _thinned(len(held.rows))
     size = 5 if len(held.rows) < 25 else 0
@@ -236,10 +230,10 @@ def _backtest_in_time(axes: Axes, evidence: Evidence, times: pd.Series, at: int)
     for role, predicted in held.predicted.items():
         label = _with_error(evidence, role)
         axes.plot(x[held.rows][shown], predicted[shown], markersize=size, linewidth=1.6, label=label, **LOOKS[role])
-    axes.yaxis.label.set(**_target_label(evidence, at))
+    axes.yaxis.label.set(**users_label(evidence.target))
 
 
-def _backtest_of_cases(axes: Axes, evidence: Evidence, at: int) -> None:
+def _backtest_of_cases(axes: Axes, evidence: Evidence) -> None:
     held = evidence.held_back
     shown = _thinned(len(held.rows))
     for role, predicted in held.predicted.items():
@@ -248,11 +242,11 @@ def _backtest_of_cases(axes: Axes, evidence: Evidence, at: int) -> None:
     ends = [held.actual.min(), held.actual.max()]
     axes.plot(ends, ends, "-", color=GREY, linewidth=1)
     for axis, suffix in ((axes.xaxis, " (actual)"), (axes.yaxis, " (predicted)")):
-        axis.label.set(**_target_label(evidence, at, suffix))
+        axis.label.set(**users_label(evidence.target, suffix))
 
 
 def _predictions(axes: Axes, outlook: Outlook, is_path: bool) -> None:
-    known, new = _along_x(axes, outlook.known_x, "time" if outlook.is_time else "input", outlook.new_x)
+    known, new = _along_x(axes, outlook.known_x, outlook.new_x)
     shown = slice(-max(60, 8 * len(new)), None) if is_path else _thinned(len(known))
     joined, size = ".-" if outlook.is_time else ".", 7 if len(known[shown]) < 100 else 3
     axes.plot(
@@ -271,15 +265,15 @@ def _predictions(axes: Axes, outlook: Outlook, is_path: bool) -> None:
     axes.set_title("Forecast" if len(new) else "No new rows to forecast")
 
 
-def _along_x(axes: Axes, known: pd.Series, stand_in: str, *more: pd.Series) -> list[np.ndarray]:
+def _along_x(axes: Axes, known: pd.Series, *more: pd.Series) -> list[np.ndarray]:
     """Prepares the x axis for this column, and gives the positions of its values and of any `more`."""
     kind = kind_of(known)
     columns = [read_as(kind, values) for values in (known, *more)]
-    axes.set_xlabel("").set(**users_label(known.name, stand_in))  # or plotting dates would clear the label
+    axes.set_xlabel("").set(**users_label(known.name))  # or plotting dates would clear the label
     if kind == "label":
         labels = pd.Index(pd.concat(columns).unique())
         for place, tick in enumerate(axes.set_xticks(range(len(labels)))):
-            tick.label1.set(**users_label(labels[place], f"label {place + 1}"), rotation=30)
+            tick.label1.set(**users_label(labels[place]), rotation=30)
         axes.set_xticklabels([tick.label1.get_text() for tick in axes.xaxis.majorTicks[: len(labels)]])
         return [labels.get_indexer(pd.Index(values)) for values in columns]
     if kind == "date":

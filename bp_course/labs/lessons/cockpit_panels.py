@@ -58,8 +58,8 @@ class Plane:
         """Labels the axes `across` and `up`, as plain text."""
         if (across, up) != self._axis_names:
             self._axis_names = across, up
-            self.axes.xaxis.label.set(**users_label(_cut(across, LONGEST_INPUT), "input x₁"))
-            self.axes.yaxis.label.set(**users_label(_cut(up, LONGEST_INPUT), "input x₂"))
+            self.axes.xaxis.label.set(**users_label(_cut(across, LONGEST_INPUT)))
+            self.axes.yaxis.label.set(**users_label(_cut(up, LONGEST_INPUT)))
 
     def name_classes(self, classes: Sequence[str], with_held_out: bool = False) -> None:
         """Writes a legend of the `classes` beside the plane and, if `with_held_out`, of the hollow marker."""
@@ -72,7 +72,7 @@ class Plane:
         legend = self.axes.legend(lines, [" "] * len(names), frameon=False, handletextpad=0, **place)
         for target, (marker, text) in enumerate(zip(legend.get_lines(), legend.get_texts(), strict=True)):
             marker.set(markersize=6, markeredgewidth=0.9, animated=False)
-            text.set(**users_label(names[target], f"t = {target}"))
+            text.set(**users_label(names[target]))
 
 
 def _cut(name: str, longest: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import StrMethodFormatter
 
-from bp_course.figures.fonts import can_draw, users_label
+from bp_course.figures.fonts import users_label
 from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.diagnosis import Advice, trouble
@@ -126,8 +126,8 @@ class Race(AnimatedLab):
             name: self._problem.trainer(self._starts, rules[name]) for name in self._names if name in rules
         }
         self.epoch, self.network = 0, self._starts[self.settings["start"]].copy()
-        for number, (label, name) in enumerate(zip(self._legend.get_texts(), self._names, strict=True), 1):
-            wanted = users_label(name if name in rules else "–", stand_in=f"rule {number}", longest=LONGEST_NAME)
+        for label, name in zip(self._legend.get_texts(), self._names, strict=True):
+            wanted = users_label(name if name in rules else "–", longest=LONGEST_NAME)
             if label.get_text() != wanted["text"]:  # any change to the legend redraws the whole figure
                 label.set(**wanted)
 
@@ -154,11 +154,9 @@ class Race(AnimatedLab):
         if scores:
             tally = ", ".join(f"{name} {score.solved}" for name, score in scores.items())
             sentences.append(f"Epoch {self.epoch:,}. Solved, of {STARTS}: {tally}.")
-        for number, name in enumerate(self._names, 1):
+        for name in self._names:
             if name not in scores and name != EMPTY:
                 sentences.append(f"{name} needs classes, so it cannot run on this problem.")
-            elif not can_draw(str(name)):  # the browser has fonts that the kernel's machine may lack
-                sentences.append(f"In the picture, rule {number} is {name}.")
         return " ".join([*dict.fromkeys(sentences), self.advice.text]).strip()
 
     def _train(self, epochs: int) -> None:

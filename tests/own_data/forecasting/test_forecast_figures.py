@@ -1,10 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib import font_manager, get_data_path
 
 from bp_course import forecast
-from bp_course.figures import fonts
 
 # Matplotlib warns of each character that it has to draw as a box.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -20,26 +18,15 @@ TABLE = pd.DataFrame(
 )
 
 
-@pytest.fixture
-def no_chinese_font(monkeypatch):
-    own = [font for font in font_manager.fontManager.ttflist if font.fname.startswith(get_data_path())]
-    monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
-    fonts._families_for.cache_clear()
-    yield
-    fonts._families_for.cache_clear()
-
-
 @pytest.mark.parametrize("series", [False, True])
 @pytest.mark.parametrize("inputs", ["日期", "地区", "人口"])
-def test_with_no_chinese_font_there_are_no_boxes(no_chinese_font, inputs, series):
+def test_chinese_names_need_no_system_font(no_system_fonts, inputs, series):
     figure = forecast(TABLE, inputs, ["客运量", "$a^$"], TABLE.tail(2)[[inputs]], series=series).plot().figure
-    assert [axes.get_ylabel() for axes in figure.axes[1::2]] == ["target 1", "$a^$"]
-    assert figure.axes[1].get_xlabel() in ("time", "input")
+    assert [axes.get_ylabel() for axes in figure.axes[1::2]] == ["客运量", "$a^$"]
+    assert figure.axes[1].get_xlabel() == inputs
 
 
-def test_an_installed_chinese_font_is_used():
-    if not any("CJK" in font.name or "Hei" in font.name for font in font_manager.fontManager.ttflist):
-        pytest.skip("No Chinese font is installed.")
+def test_labels_are_drawn_as_plain_text(no_system_fonts):
     right = forecast(TABLE, "地区", "客运量", series=False).plot().figure.axes[1]
     assert (right.get_xlabel(), right.get_ylabel()) == ("地区", "客运量")
     assert [label.get_text() for label in right.get_xticklabels()] == ["南", "$x^$"]
