@@ -67,7 +67,7 @@ def forecast_picture(
     for at, (left, right) in enumerate(axes):
         draw_forecast(left, right, evidence[at], outlooks[at], times)
     return figure, (
-        f"Two panels for each of: {_targets(evidence)}. Left: the backtest of the forecast, linear regression and a "
+        f"Two panels for each of: {_targets(evidence)}. Left: the test of the forecast, linear regression and a "
         "naive baseline on held-back rows. Right: the known rows, and each forecast with its band."
     )
 
@@ -85,7 +85,7 @@ def draw_forecast(left: Axes, right: Axes, evidence: Evidence, outlook: Outlook,
         _backtest_of_cases(left, evidence)
     _predictions(right, outlook, is_path=evidence.held_back.steps is not None)
     right.yaxis.label.set(**users_label(evidence.target))
-    left.set_title("Backtest on held-back rows")
+    left.set_title("Test on held-back rows" if times is None else "Backtest on held-back rows")
     for axes in (left, right):
         bottom, top = axes.get_ylim()
         axes.set_ylim(bottom, top + 0.4 * (top - bottom))  # room for the legend
@@ -112,7 +112,7 @@ def draw_classes(left: Axes, right: Axes, evidence: Evidence, confusion: pd.Data
     left.bar_label(left.barh(names, accuracies, 0.6, color=colours), [f"{each:.1%}" for each in accuracies], padding=3)
     left.set(xlim=(0, 1.18), xticks=np.linspace(0, 1, 5), xlabel="accuracy", ylabel="method", ylim=(2.6, -0.6))
     left.xaxis.set_major_formatter(PercentFormatter(1))
-    left.set_title(f"Backtest on {len(held.rows):,} held-back rows")
+    left.set_title(f"Test on {len(held.rows):,} held-back rows")
     evaluation.draw_confusion_matrix(right, confusion, list(confusion.index))
     right.set_title("Confusion matrix")
 
@@ -135,14 +135,11 @@ def fit_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
 
 @picture
 def residuals_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
-    """The residuals in each target's `evidence`."""
+    """The residuals in each target's `evidence`, one for each row."""
     figure, axes = panels(2, len(evidence), squeeze=False)
     for (left, right), each in zip(axes, evidence, strict=True):
         residuals = {}
-        for name, rows, marker, colour in (
-            ("training", each.training, "o", BLUE),
-            ("held back", each.held_back, "x", RED),
-        ):
+        for (name, rows), marker, colour in zip(each.separate_parts.items(), "ox", (BLUE, RED), strict=False):
             predicted, shown = rows.predicted[Role.CHOSEN], _thinned(len(rows.actual))
             residuals[name] = rows.actual - predicted
             left.plot(

@@ -75,3 +75,21 @@ def test_a_report_never_replaces_other_work(result, tmp_path):
         result.report(tmp_path / "mine.html")
     with pytest.raises(ValueError, match="must end in .html"):
         result.report(tmp_path / "report.pdf")
+
+
+@pytest.mark.parametrize("rows, horizon", [(60, None), (10, None), (30, 4)])
+def test_the_residual_pictures_count_each_row_once(rows, horizon):
+    x, noise = np.random.default_rng(0).normal(size=(2, rows))
+    result = forecast(pd.DataFrame({"x": x, "y": x + noise}), None if horizon else "x", "y", horizon=horizon)
+    points, histogram = result.plot_residuals().figure.axes
+    predicted = rows - bool(horizon)  # nothing comes before a series' first row
+    assert sum(len(line.get_ydata()) for line in points.lines[:-1]) == predicted
+    assert sum(bar.get_height() for bar in histogram.patches) == predicted
+    held = result.held_back.query("`steps ahead` == 1") if horizon else result.held_back
+    np.testing.assert_allclose(points.lines[-2].get_ydata(), held["actual"] - held["forecast"])
+
+
+def test_only_a_test_in_time_is_called_a_backtest(result):
+    table = pd.DataFrame({"year": range(2000, 2020), "x": np.arange(20.0) ** 2, "kind": ["a", "b"] * 10})
+    results = [result, classify(table, "x", "kind"), forecast(table, targets="x", horizon=2)]
+    assert [each.plot().figure.axes[0].get_title().split()[0] for each in results] == ["Test", "Test", "Backtest"]

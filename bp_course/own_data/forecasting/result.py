@@ -102,7 +102,7 @@ class Forecast(Result):
         return plots.fit_picture(self.evidence)
 
     def plot_residuals(self) -> Picture:
-        """The residuals against the predicted values, and as a histogram."""
+        """The residuals against the predicted values, and as a histogram. A held-back row counts as held back only."""
         return plots.residuals_picture(self.evidence)
 
     def _error(self, predicted: Array, actual: np.ndarray) -> float:

@@ -49,10 +49,15 @@ def read_as(kind: Kind, values: pd.Series) -> pd.Series:
         return pd.to_timedelta(values, errors="coerce").dt.total_seconds() if is_span else values.astype(float)
     numbers = pd.to_numeric(values, errors="coerce").astype(float).where(values.notna())
     if values.dtype.kind == "O" and numbers.count() < values.count():  # such as 12% and 1,234.5
-        text = _as_text(values).set_axis([f"row {label}" for label in values.index])
+        text = as_cells(values)
         written = read_numbers(text, decimal_mark_shown(text) or ".", [])
         numbers = pd.Series(np.where(written.isna(), numbers, written), values.index, name=values.name)
     return numbers.where(numbers.abs() < LARGEST_NUMBER)
+
+
+def as_cells(values: pd.Series) -> pd.Series:
+    """`values` as a file would hold them: as text, under the names that messages give their rows."""
+    return _as_text(values).set_axis([f"row {label}" for label in values.index])
 
 
 def could_be_classes(values: pd.Series) -> bool:

@@ -36,6 +36,10 @@ class Scored(NamedTuple):
         """The root mean square error of the predictions in this `role`."""
         return rms(self.predicted[role] - self.actual)
 
+    def at(self, places: np.ndarray) -> "Scored":
+        """The predictions at these `places` alone."""
+        return Scored(self.rows[places], self.actual[places], {role: y[places] for role, y in self.predicted.items()})
+
 
 class Probe(NamedTuple):
     """A model that can `predict` held-back rows again from other inputs than their true `X`."""
@@ -64,6 +68,16 @@ class Evidence:
     def parts(self) -> dict[str, Scored]:
         """The training and the held-back predictions, under the names that a table of metrics shows."""
         return {"training": self.training, "held back": self.held_back}
+
+    @property
+    def separate_parts(self) -> dict[str, Scored]:
+        """`parts` with each row once: as held back if it ever was, and then as forecast from the nearest origin."""
+        held = self.held_back
+        if held.steps is not None:
+            held = held.at(np.argsort(held.steps, kind="stable"))
+        rest = self.training.at(~np.isin(self.training.rows, held.rows))
+        parts = zip(self.parts, (rest, held.at(np.unique(held.rows, return_index=True)[1])), strict=True)
+        return {name: part for name, part in parts if len(part.rows)}
 
     def validation_notes(self) -> list[str]:
         """A note if a candidate with no network beat the chosen one in validation."""

@@ -12,10 +12,11 @@ from bp_course.own_data.tables.limits import MAX_CELLS, MAX_ROWS
 from bp_course.own_data.tables.notes import first_few
 from bp_course.own_data.tables.screening import screen
 from bp_course.own_data.tables.summaries import captioned_rows
+from bp_course.own_data.tables.values import refuse_unread_numbers
 from bp_course.own_data.time import Timeline, find_timeline
 from bp_helpers import Array
 
-from .columns import Input, Kind, encode, kind_of, name_cells, read_as, require_columns
+from .columns import Input, Kind, as_cells, encode, kind_of, name_cells, read_as, require_columns
 from .lags import in_time_order
 
 FEWEST_ROWS = 5
@@ -85,9 +86,12 @@ def clean(
 
     numbers = [name for name, kind in kinds.items() if kind == "number"]
     is_blank = table[targets].isna() | table[targets].isin(["", " "])
-    for name in numbers:
-        if table[name].dtype.kind == "O" and not (timeline and name in timeline.columns):
-            table[name] = read_as("number", table[name])
+    written = table[[name for name in numbers if table[name].dtype.kind == "O"]]
+    written = written.drop(columns=timeline.columns if timeline else [], errors="ignore")
+    is_footnote = table.count(axis=1).to_numpy() < min(2, table.shape[1])
+    for name, cells in written.items():
+        table[name] = read_as("number", cells)
+    read = table[written.columns]
     labelled = table.astype({name: object for name, kind in kinds.items() if kind == "label"})
     screened = screen(labelled, timeline, missing, notes, numbers)
     for name in screened.codes:
@@ -100,6 +104,9 @@ def clean(
     is_trusted = ~np.isnan(times) | (timeline is None)
     if timeline and series is False:  # separate cases need no time, but words in its place are still a caption
         is_trusted |= table[timeline.columns].isna().all(axis=1).to_numpy()
+    kept = order[is_trusted & ~is_footnote[order]]
+    for name, cells in written.iloc[kept].items():
+        refuse_unread_numbers(as_cells(cells), read[name].iloc[kept])
     if (untimed := ~is_trusted & ~is_blank.all(axis=1).to_numpy()[order]).any():
         notes.append(
             f"Not trained on, because the other rows have a time and these have none: {_rows(table.index[untimed])}."

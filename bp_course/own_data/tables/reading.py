@@ -83,7 +83,8 @@ def parse_table(
         order = order[::-1]
     if (np.diff(order) < 0).any():
         notes.append("Put the rows in order of time, oldest first.")
-    refuse_unread_numbers(text[~skipped], typed[~skipped])
+    for name in typed.columns[typed.isna().any() & (typed.dtypes == "float64")]:
+        refuse_unread_numbers(text.loc[~skipped, name], typed.loc[~skipped, name])
     _note_gaps(text[~skipped], typed[~skipped], notes)
 
     table = screened.table.iloc[order].reset_index(drop=True)

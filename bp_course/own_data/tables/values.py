@@ -78,22 +78,21 @@ def typed_columns(
     return pd.DataFrame(typed)
 
 
-def refuse_unread_numbers(cells: pd.DataFrame, typed: pd.DataFrame) -> None:
-    """Refuses any of `cells` that holds a number but is a gap in `typed`, since what stands round it may change it."""
-    for name in typed.columns[typed.isna().any() & (typed.dtypes == "float64")]:
-        for place, cell in cells.loc[typed[name].isna(), name].drop_duplicates().items():
-            found = _MARKED_NUMBER.fullmatch(cell)
-            if not found or GAP.fullmatch(cell) or not is_number(found[1]) or _numbers_the_rows(cells[name]):
-                continue
-            if is_number(cell):
-                raise ValueError(
-                    f"The column {name!r} mixes decimal marks: {place} has {cell!r}, unlike the other rows. "
-                    "Write all its cells in the same way."
-                )
+def refuse_unread_numbers(cells: pd.Series, numbers: pd.Series) -> None:
+    """Refuses any of `cells` that holds a number but is a gap in `numbers`: what stands round it may change it."""
+    for place, cell in cells[numbers.isna().to_numpy()].drop_duplicates().items():
+        found = _MARKED_NUMBER.fullmatch(cell)
+        if not found or GAP.fullmatch(cell) or not is_number(found[1]) or _numbers_the_rows(cells):
+            continue
+        if is_number(cell):
             raise ValueError(
-                f"{cell!r} in {place} of {name!r} holds a number, but the rest of the cell may change its size or "
-                "its sign. Write it as a plain number in the column's unit, or empty the cell."
+                f"The column {cells.name!r} mixes decimal marks: {place} has {cell!r}, unlike the other rows. "
+                "Write all its cells in the same way."
             )
+        raise ValueError(
+            f"{cell!r} in {place} of {cells.name!r} holds a number, but the rest of the cell may change its size or "
+            "its sign. Write it as a plain number in the column's unit, or empty the cell."
+        )
 
 
 def _numbers_the_rows(column: pd.Series) -> bool:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bp_course import datasets, forecast, read_table
+from bp_course import classify, datasets, forecast, read_table
+from bp_course.own_data.tables import parse_table
 
 FAULTS = Path(__file__).parents[2] / "data" / "faults"
 READERS = pytest.mark.parametrize("read", [read_table, pd.read_csv])
@@ -176,3 +177,19 @@ def test_a_result_owns_its_data():
         handed.iloc[:, -1] = 0
     assert all(getattr(result, part).equals(kept) for part, kept in zip(parts, before, strict=True))
     assert result.model.predict({"year": 1995, "people": 30}).iloc[0, 0] > 10_000  # fitted only now, on its own copy
+
+
+@pytest.mark.parametrize("job", [forecast, classify, lambda *names: forecast(*names, horizon=2)])
+@pytest.mark.parametrize("cell", ["1.2万", "<0.5", "1,5"])
+def test_a_half_read_cell_is_refused_in_a_dataframe_as_in_a_file(job, cell):
+    table = pd.DataFrame({"x": [*np.arange(11) + 0.5, cell], "y": [0, 1] * 6})
+    with pytest.raises(ValueError) as in_file:
+        parse_table(table.to_csv(index=False).encode())
+    with pytest.raises(ValueError) as in_dataframe:
+        job(table, "x", "y")
+    assert str(in_dataframe.value) == str(in_file.value).replace("row 13", "row 11")
+
+
+def test_a_footnote_or_a_code_in_a_dataframe_is_no_half_read_cell():
+    table = pd.DataFrame({"x": [*map(str, range(11)), "-999", "Source: census 2020"], "y": [*range(12), None]})
+    assert "Learnt from 11 rows, as separate cases." in forecast(table, "x", "y").notes
