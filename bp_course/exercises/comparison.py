@@ -80,7 +80,7 @@ class Compared(Exercise):
         """The solution's results."""
         found = [case for case in self.results(self.reference) if case is not None]
         if not found:
-            raise ValueError(f"The solution of {self.name} gives no results.")
+            raise ValueError(f"The solution of {self.name} gives no results.")  # not translated
         return found
 
     @cached_property

@@ -39,7 +39,8 @@ class Mistake:
         """The source `solution` with each edit made in turn."""
         found = [edited(solution, edit) for edit in self.edits]
         if None in found:
-            raise ValueError(f"An edit's text is not in the solution, so this mistake cannot be made: {self.message}")
+            problem = "An edit's text is not in the solution, so this mistake cannot be made"  # not translated
+            raise ValueError(f"{problem}: {self.message}")
         return list(filter(None, found))
 
 
@@ -91,7 +92,7 @@ class Exercise(ABC):
     variable: str = ""
     afterword: str = ""
 
-    imports: ClassVar[str] = "import numpy as np\n\nimport bp_helpers as bp"
+    imports: ClassVar[str] = "import numpy as np\n\nimport bp_helpers as bp"  # not translated
 
     def __post_init__(self) -> None:
         self.task, self.starter, self.solution = cleandoc(self.task), _dedent(self.starter), _dedent(self.solution)

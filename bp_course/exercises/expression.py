@@ -43,7 +43,7 @@ class Expression(Numbers):
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     definitions: Mapping[str, str] = field(default_factory=dict)
 
-    imports: ClassVar[str] = "import numpy as np\nimport sympy as sp\n\nimport bp_helpers as bp"
+    imports: ClassVar[str] = "import numpy as np\nimport sympy as sp\n\nimport bp_helpers as bp"  # not translated
 
     @property
     def worked_answer(self) -> str:

@@ -18,6 +18,16 @@ def caret(code: ast.AST) -> str:
     return ""
 
 
+def full_width(problem: BaseException | None) -> str:
+    """The advice if `problem` is a syntax error at a sign such as ， or （, which a Chinese input method types."""
+    if isinstance(problem, SyntaxError) and problem.text and problem.offset:
+        sign = problem.text[problem.offset - 1 : problem.offset]
+        if not (sign.isascii() or sign.isalnum()):
+            advice = _("Python cannot read `{sign}` in code. Switch your input method to English, and type it again.")
+            return advice.format(sign=sign)
+    return ""
+
+
 def explain(problem: BaseException, code: ast.AST | None, variables: Mapping[str, Any]) -> str:
     """The slip behind `problem`, or "" if none is known. `code` raised it, and could see `variables`."""
     nodes = list(ast.walk(code)) if code else []

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bp_helpers as bp
+from bp_course import set_language
 from bp_course.exercises import Function, Mistake, Numbers, Verdict, answer, catalogue, check, declared, hint
 
 HAND_WORKED = [e for lesson in declared().values() for e in lesson if type(e) is Numbers and len(e.expected[0]) > 1]
@@ -158,3 +159,15 @@ def test_checking_numbers_loads_nothing_heavy():
         "print(sorted({'sympy', 'numba', 'pandas'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_verdicts_in_chinese_quote_the_learners_own_line():
+    set_language("zh")
+    exercise = next(e for e in declared()["lesson03"] if e.name == "hidden_deltas")
+    source = "def hidden_deltas(delta2, W2, A):\n    return delta2 + A  # 先试一试"
+    message = check("hidden_deltas", exercise.run(source)).message
+    assert message.startswith("尚未通过。你的函数运行出错，ValueError")
+    assert "\n\n    第 2 行：return delta2 + A  # 先试一试\n\n在这一行中，`delta2` 的形状是 (5, 2)" in message
+    assert check("chain_by_hand", CHAIN).message == "正确。"
+    assert "\n    # 结果为 delta2 = -0.144" in answer("chain_by_hand").message
+    assert exercise.markdown_cell.startswith("### 练习：")

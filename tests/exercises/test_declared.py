@@ -5,12 +5,14 @@ import copy
 import json
 import random
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from bp_course.exercises import Target, answer, check, declared
+from bp_course.exercises import Target, answer, catalogue, check, declared, hint
+from bp_course.language import ENGLISH, _, languages, set_language
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSON_OF = {exercise: lesson for lesson, exercises in declared().items() for exercise in exercises}
@@ -25,35 +27,46 @@ def test_names_are_unique():
     assert len({exercise.name for exercise in LESSON_OF}) == len(LESSON_OF)
 
 
+@pytest.fixture(params=languages())
+def language(request):
+    set_language(request.param)
+    return request.param
+
+
 @each(LESSON_OF)
-def test_the_shown_answer_and_other_styles_pass(exercise):
+def test_the_shown_answer_and_other_styles_pass(exercise, language):
     shown = "\n".join(line[4:] for line in answer(exercise.name).message.splitlines()[2:])
-    for source in [shown, *exercise.alternatives]:
+    for source in [shown, *exercise.alternatives] if language == ENGLISH else [shown]:
         verdict = check(exercise.name, exercise.run(source))
         assert verdict.passed, f"{source}\n{verdict}"
+        assert verdict.message.endswith(_(exercise.afterword))
 
 
 @each(LESSON_OF)
-def test_the_starter_is_not_attempted(exercise):
-    verdict = check(exercise.name, exercise.run(exercise.starter))
-    assert not verdict.passed
-    assert "not attempted" in verdict.message
-    assert exercise.hints
+def test_the_starter_is_not_attempted(exercise, language, monkeypatch):
+    monkeypatch.setattr(catalogue, "_hints_asked", Counter())
+    starter = exercise.code_cell.rpartition("\n")[0]
+    assert ast.dump(ast.parse(starter)) == ast.dump(ast.parse(exercise.starter))
+    verdict = check(exercise.name, exercise.run(starter))
+    assert not verdict.passed and not verdict.attempted
+    assert verdict.message.startswith(_("This exercise is not attempted yet."))
+    assert _(exercise.hints[0]) in hint(exercise.name).message
 
 
 @each(LESSON_OF)
-def test_each_mistake_gets_its_own_diagnosis_and_no_other(exercise):
+def test_each_mistake_gets_its_own_diagnosis_and_no_other(exercise, language):
+    """English tries every way to make a mistake. One is enough to see that another language says the same."""
     for mistake in exercise.mistakes:
         assert mistake.edits, mistake.message
-        for source in mistake.sources(exercise.solution):
+        for source in mistake.sources(exercise.solution)[: None if language == ENGLISH else 1]:
             verdict = check(exercise.name, exercise.run(source))
             assert not verdict.passed, source
-            named = [known.message for known in exercise.mistakes if known.message in verdict.message]
+            named = [known.message for known in exercise.mistakes if _(known.message) in verdict.message]
             assert named == [mistake.message], f"{source}\n{verdict}"
 
 
 @each(LESSON_OF)
-@pytest.mark.parametrize("nonsense", ["text", 1e99, [[1, 2], [3]], {}, object(), lambda: 0], ids=lambda _: "")
+@pytest.mark.parametrize("nonsense", ["text", 1e99, [[1, 2], [3]], {}, object(), lambda: 0], ids=lambda _value: "")
 def test_nonsense_gets_a_verdict(exercise, nonsense):
     assert not check(exercise.name, nonsense).passed
 
@@ -80,7 +93,7 @@ def flat_values(exercise, thing):
     if isinstance(thing, dict | list | tuple):
         return np.concatenate([flat_values(exercise, p) for p in (thing.values() if type(thing) is dict else thing)])
     if hasattr(thing, "free_symbols"):
-        for _ in getattr(exercise, "definitions", ()):
+        for _step in getattr(exercise, "definitions", ()):
             thing = thing.subs({s: exercise.definitions.get(s.name, s) for s in thing.free_symbols})
         thing = thing.subs({s: random.Random(s.name).uniform(0.2, 0.8) for s in thing.free_symbols})
     return np.ravel(np.array(thing, dtype=float))
@@ -89,7 +102,7 @@ def flat_values(exercise, thing):
 @each(exercise for exercise in LESSON_OF if not isinstance(exercise, Target))
 def test_mutated_solutions_that_change_the_result_never_pass(exercise):
     rng, right, caught = random.Random(0), flat_values(exercise, exercise.reference), 0
-    for source in sorted({mutate(exercise.solution, rng) for _ in range(MUTANTS)}):
+    for source in sorted({mutate(exercise.solution, rng) for _mutant in range(MUTANTS)}):
         with warnings.catch_warnings(action="ignore"):
             try:
                 mutant = exercise.run(source)

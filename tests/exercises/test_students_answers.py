@@ -350,12 +350,19 @@ for cell in {cells!r}:
 
 def test_a_slip_that_stops_a_cell_before_its_check_is_explained(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    power, sign = "is not a power", "Python cannot read"
     cells = {
-        'slope = 1 - a_^2\ncheck("tanh_slope", slope)': 1,
-        'check("recipes", [1.5 / (30^2 + 40^2) ** 0.5, 0.5])': 1,
-        'def f(y, t):\n    return (y - t)^2\ncheck("miss_to_error", f)': 1,
-        "0.5 ^ 2  # not an exercise": 0,
-        'check("recipes", [0.03, 0.5])': 0,
+        'slope = 1 - a_^2\ncheck("tanh_slope", slope)': power,
+        'check("recipes", [1.5 / (30^2 + 40^2) ** 0.5, 0.5])': power,
+        'def f(y, t):\n    return (y - t)^2\ncheck("miss_to_error", f)': power,
+        "0.5 ^ 2  # not an exercise": None,
+        'check("recipes", [0.03, 0.5])': None,
+        '# 两个学习率\nrates = {"甲": 0.03， "乙": 0.5}\ncheck("recipes", rates)': f"{sign} `，`",
+        'check（"recipes", [0.03, 0.5])': f"{sign} `（`",
+        'check("recipes", [0.03, 0.5]': None,
     }
-    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", IN_A_NOTEBOOK.format(cells=list(cells))])
-    assert [shown.count(b"is not a power") for shown in printed.split(b"CELL")[1:]] == list(cells.values())
+    script = IN_A_NOTEBOOK.format(cells=list(cells))
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-"], input=script, encoding="utf-8")
+    for shown, advice in zip(printed.split("CELL")[1:], cells.values(), strict=True):
+        assert shown.count(power) + shown.count(sign) == bool(advice), shown
+        assert advice is None or advice in shown
