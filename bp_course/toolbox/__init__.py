@@ -4,6 +4,8 @@ from typing import Any
 
 import lazy_loader
 
+from bp_course.language import _
+
 from .caller import caller_is_importing
 from .fields import explain_name
 
@@ -16,4 +18,4 @@ def __getattr__(name: str) -> Any:
         return _load(name)
     # Python would replace an AttributeError in an import statement by a message of its own.
     kind = ImportError if caller_is_importing() else AttributeError
-    raise kind(explain_name(name, __all__, f"bp_course.toolbox does not provide {name!r}."))
+    raise kind(explain_name(name, __all__, _("bp_course.toolbox does not provide {name!r}.").format(name=name)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_course.methods import State
 from bp_course.methods.wrapper import Wrapper
 from bp_course.training import Trainer
@@ -49,7 +50,7 @@ def adapt(net: Net, P: ArrayLike, T: ArrayLike) -> Results:
     net = configured(net, P, T)
     data, settings, performance = prepare(net, P, T), net.learnParam, Performance(net)
     if performance.regularization or net.performFcn == "mae":
-        raise ValueError("adapt provides neither mae nor regularization. Use train.")
+        raise ValueError(_("adapt provides neither mae nor regularization. Use train."))
     scale = performance.per_error(net.output.size)
     rule = momentum_rule(settings.lr, settings.mc if net.learnFcn == "learngdm" else 0, scale)
     learner = _Learner(rule, settings.lr * scale, np.empty_like(data.T))
@@ -58,6 +59,6 @@ def adapt(net: Net, P: ArrayLike, T: ArrayLike) -> Results:
     )
     (run,) = trainer.advance(net.adaptParam.passes, progress=True).runs()
     if run.outcome == "diverged":
-        raise ValueError("adapt diverged. Scale P and T with mapminmax, or make net.learnParam.lr smaller.")
+        raise ValueError(_("adapt diverged. Scale P and T with mapminmax, or make net.learnParam.lr smaller."))
     Y = net.output._outwards(trainer.method.outputs)
     return Results([with_weights(net, run.network), Y.T, (data.targets - Y).T])

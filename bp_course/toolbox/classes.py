@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
 from bp_course.figures.evaluation import confusion_counts
+from bp_course.language import _
 from bp_helpers import Array, one_hot
 
 from .caller import Results
@@ -33,8 +34,10 @@ def ind2vec(ind: ArrayLike, N: int | None = None) -> Array:
     labels = matrix(ind, "ind")
     if 1 not in labels.shape or np.any(labels % 1) or labels.min() < 1 or labels.max() > MOST_CLASSES:
         raise ValueError(
-            f"ind must be one row of class numbers from 1 to {MOST_CLASSES:,}; got shape {labels.shape}, with numbers "
-            f"from {labels.min():g} to {labels.max():g}. If yours count from 0, write ind2vec(ind + 1)."
+            _(
+                "ind must be one row of class numbers from 1 to {most:,}; got shape {shape}, with numbers from "
+                "{lowest:g} to {highest:g}. If yours count from 0, write ind2vec(ind + 1)."
+            ).format(most=MOST_CLASSES, shape=labels.shape, lowest=labels.min(), highest=labels.max())
         )
     largest = int(labels.max())
     return one_hot(labels.ravel() - 1, largest if N is None else whole_number("N", N, largest)).T
@@ -103,7 +106,9 @@ def by_class(T: ArrayLike, Y: ArrayLike) -> tuple[Array, Array, Any]:
         T, Y = np.vstack([T, 1 - T]), np.vstack([Y, 1 - Y])
     if not len(columns) or T.min() < 0 or T.max() > 1 or np.any(np.sum(T >= 0.5, axis=0) != 1):
         raise ValueError(
-            "Each column of T must have 1 in the row of its class, and 0 in the others. For class numbers, use "
-            "ind2vec. The targets come first, and then the outputs."
+            _(
+                "Each column of T must have 1 in the row of its class, and 0 in the others. For class numbers, use "
+                "ind2vec. The targets come first, and then the outputs."
+            )
         )
     return T, Y, columns

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
+from bp_course.language import _, listed
 from bp_helpers import Array, Network
 
 from .matrices import is_empty, matrix, paired
@@ -72,7 +73,11 @@ def newff(
     is_newer = "S" in named or _is_newer(matrix(first, "P"), second, rest)
     names = NEWFF_ARGUMENTS if is_newer else NEWFF_ARGUMENTS[1:]
     if len(rest) > len(names) or set(names[: len(rest)]) & set(named):
-        raise TypeError(f"After its first two arguments, this form of newff takes each of {', '.join(names)} once.")
+        raise TypeError(
+            _("After its first two arguments, this form of newff takes each of {names} once.").format(
+                names=listed(names)
+            )
+        )
     given = dict(zip(names, rest, strict=False)) | named
     net = (_newer if is_newer else _older)(first, second, given, generator_for(seed))
     for argument, field in (("BTF", "trainFcn"), ("BLF", "learnFcn"), ("PF", "performFcn")):
@@ -194,11 +199,13 @@ def _older(PR: ArrayLike, S: Any, given: dict[str, Any], generator: np.random.Ge
     ranges = matrix(PR, "PR")
     if not _are_ranges(ranges):
         raise ValueError(
-            f"PR needs a row [min, max] for each input, as minmax(P) gives; got shape {ranges.shape}, beginning "
-            f"{ranges[0, :3].tolist()}. For the newer form, give the targets and the hidden size: newff(P, T, 10)."
+            _(
+                "PR needs a row [min, max] for each input, as minmax(P) gives; got shape {shape}, beginning {first}. "
+                "For the newer form, give the targets and the hidden size: newff(P, T, 10)."
+            ).format(shape=ranges.shape, first=ranges[0, :3].tolist())
         )
     if not (sizes := _sizes(S)):
-        raise ValueError("S needs the size of each layer, the output layer included, such as [8, 2].")
+        raise ValueError(_("S needs the size of each layer, the output layer included, such as [8, 2]."))
     activations = _activations(given.get("TF"), ["tansig"] * len(sizes))
     inputs = Port(INPUTS, statistics_of(ranges), given.get("IPF", []))
     outputs = Port(OUTPUTS, np.full((sizes[-1], 4), np.nan), given.get("OPF", []), activations[-1])
@@ -222,8 +229,10 @@ def _examples(P: ArrayLike, T: ArrayLike) -> tuple[Array, Array]:
     paired(P, T)
     if len(P) == len(T) > 2 * P.shape[1]:
         raise ValueError(
-            f"P and T both have shape {P.shape}, which means {len(P)} inputs and only {P.shape[1]} sample(s): each "
-            "column is one sample. Transpose them, as P.T and T.T. If you meant it, use newff(minmax(P), sizes)."
+            _(
+                "P and T both have shape {shape}, which means {inputs} inputs and only {samples} sample(s): each "
+                "column is one sample. Transpose them, as P.T and T.T. If you meant it, use newff(minmax(P), sizes)."
+            ).format(shape=P.shape, inputs=len(P), samples=P.shape[1])
         )
     return P, T
 
@@ -247,11 +256,13 @@ def _sizes(S: Any) -> list[int]:
 def _activations(TF: Any, defaults: Sequence[str]) -> list[str]:
     """Layers that TF does not reach keep their default."""
     if isinstance(TF, set):
-        raise TypeError('Python\'s braces make a set, which loses its order. Write TF as ["tansig", "purelin"].')
+        raise TypeError(_('Python\'s braces make a set, which loses its order. Write TF as ["tansig", "purelin"].'))
     given = [activation_of(transfer) for transfer in ([] if TF is None else np.ravel(TF).tolist())]
     if len(given) > len(defaults):
         raise ValueError(
-            f"TF names {len(given)} transfer functions for {len(defaults)} layer(s). In newff(PR, S, TF), S includes "
-            "the output layer; in newff(P, T, S, TF) it does not."
+            _(
+                "TF names {given} transfer functions for {layers} layer(s). In newff(PR, S, TF), S includes the output "
+                "layer; in newff(P, T, S, TF) it does not."
+            ).format(given=len(given), layers=len(defaults))
         )
     return [*given, *map(activation_of, defaults[len(given) :])]

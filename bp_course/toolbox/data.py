@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _, sentences
 from bp_course.training.checks import count_unreachable
 from bp_helpers import ACTIVATIONS, Array
 
@@ -46,7 +47,11 @@ def split(net: Net, data: Data, VV: Any, TV: Any) -> tuple[Division, Data, Data 
     if not DIVIDERS[net.divideFcn]:
         return division, data, _given(net, VV, "VV"), _given(net, TV, "TV")
     if not (is_empty(VV) and is_empty(TV)):
-        raise ValueError(f'VV and TV take the place of {net.divideFcn}: set net.divideFcn = "" to use them.')
+        raise ValueError(
+            _('VV and TV take the place of {divideFcn}: set net.divideFcn = "" to use them.').format(
+                divideFcn=net.divideFcn
+            )
+        )
     training, validation, test = (Data(*(values[part] for values in data)) for part in division)
     return division, training, validation if len(validation.X) else None, test if len(test.X) else None
 
@@ -55,18 +60,24 @@ def _check_probabilities(net: Net, T: Array) -> None:
     output = net.network.activations[-1]
     if net.performFcn == "crossentropy" and output not in ("softmax", "sigmoid"):
         raise ValueError(
-            'crossentropy needs probabilities. Write net.layers[-1].transferFcn = "softmax", or "logsig" for one '
-            'output. Or use net.performFcn = "mse".'
+            _(
+                'crossentropy needs probabilities. Write net.layers[-1].transferFcn = "softmax", or "logsig" for one '
+                'output. Or use net.performFcn = "mse".'
+            )
         )
     if (output == "softmax" or net.performFcn == "crossentropy") and not 0 <= T.min() <= T.max() <= 1:
         raise ValueError(
-            f"The targets of a classifier must be 0 or 1, but these run from {T.min():g} to {T.max():g}. Turn class "
-            "numbers into targets with ind2vec, and make the network again. To predict amounts, use fitnet."
+            _(
+                "The targets of a classifier must be 0 or 1, but these run from {lowest:g} to {highest:g}. Turn class "
+                "numbers into targets with ind2vec, and make the network again. To predict amounts, use fitnet."
+            ).format(lowest=T.min(), highest=T.max())
         )
     if output == "softmax" and (T.shape[1] == 1 or np.abs(T.sum(axis=1) - 1).max() > 1e-5):
         raise ValueError(
-            "A softmax output needs a row of T for each class, and each column of T must add up to 1. For one row, "
-            'or if a sample can be in several classes or in none, write net.layers[-1].transferFcn = "logsig".'
+            _(
+                "A softmax output needs a row of T for each class, and each column of T must add up to 1. For one row, "
+                'or if a sample can be in several classes or in none, write net.layers[-1].transferFcn = "logsig".'
+            )
         )
 
 
@@ -75,16 +86,20 @@ def _check_reachable(net: Net, T: Array) -> None:
     if output == "linear" or not (count := count_unreachable(output, T)):
         return
     low, high, name = ACTIVATIONS[output].lowest, ACTIVATIONS[output].highest, TRANSFER_OF[output]
-    problem = f"{count} of the {T.size} targets are out of reach: a {name} output stays between {low:g} and {high:g}."
+    problem = _(
+        "{count} of the {total} targets are out of reach: a {name} output stays between {low:g} and {high:g}."
+    ).format(count=count, total=T.size, name=name, low=low, high=high)
     if net.output._settings:
-        raise ValueError(
-            f"{problem} Once the network has scaled them, they run from {T.min():g} to {T.max():g}. Make the last "
-            'transfer function "purelin", or make the network again from these targets, with mapminmax.'
-        )
-    raise ValueError(
-        f'{problem} They run from {T.min():g} to {T.max():g}. Make the last transfer function "purelin", or scale the '
-        f"targets with mapminmax(T, {low:g}, {min(high, 1):g})."
-    )
+        advice = _(
+            "Once the network has scaled them, they run from {lowest:g} to {highest:g}. Make the last transfer "
+            'function "purelin", or make the network again from these targets, with mapminmax.'
+        ).format(lowest=T.min(), highest=T.max())
+    else:
+        advice = _(
+            'They run from {lowest:g} to {highest:g}. Make the last transfer function "purelin", or scale the targets '
+            "with mapminmax(T, {low:g}, {high:g})."
+        ).format(lowest=T.min(), highest=T.max(), low=low, high=min(high, 1))
+    raise ValueError(sentences(problem, advice))
 
 
 def _given(net: Net, held_out: Any, name: str) -> Data | None:
@@ -93,6 +108,8 @@ def _given(net: Net, held_out: Any, name: str) -> Data | None:
     fields = held_out if isinstance(held_out, Mapping) else getattr(held_out, "__dict__", {})
     if not {"P", "T"} <= set(fields):
         raise TypeError(
-            f'{name} needs the fields P and T, such as {{"P": val_p, "T": val_t}}. Error weights are not provided.'
+            _(
+                '{name} needs the fields P and T, such as {{"P": val_p, "T": val_t}}. Error weights are not provided.'
+            ).format(name=name)
         )
     return prepare(net, fields["P"], fields["T"])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
+from bp_course.language import _
 
 from .caller import Results
 from .matrices import matrix
@@ -37,7 +38,7 @@ def divide(count: int, divider: str, settings: Parameters, seed: int) -> Divisio
         return Division(np.arange(count), np.arange(0), np.arange(0))
     parts = _divide(count, divider, list(in_use(settings).values()), seed)
     if len(parts.train) == 0:
-        raise ValueError('net.divideParam leaves no sample to train on. Mend it, or set net.divideFcn = "".')
+        raise ValueError(_('net.divideParam leaves no sample to train on. Mend it, or set net.divideFcn = "".'))
     return parts
 
 
@@ -107,10 +108,14 @@ def _divide(count: int, divider: str, settings: list[Any], seed: int | None) -> 
     if divider == "divideind":
         parts = Division(*(np.array(indices, dtype=int) for indices in settings))
         if (last := np.concatenate(parts).max(initial=0)) >= count:
-            raise ValueError(f"The division names column {last}, but the columns count from 0 to {count - 1}.")
+            raise ValueError(
+                _("The division names column {column}, but the columns count from 0 to {highest}.").format(
+                    column=last, highest=count - 1
+                )
+            )
         return parts
     if not sum(settings):
-        raise ValueError("trainRatio, valRatio and testRatio are all 0, which leaves no sample to train on.")
+        raise ValueError(_("trainRatio, valRatio and testRatio are all 0, which leaves no sample to train on."))
     validation, test = (int(count * ratio / sum(settings) + 0.5) for ratio in settings[1:])
     test = min(test, count - validation) if settings[0] else count - validation
     sizes = [count - validation - test, validation, test]

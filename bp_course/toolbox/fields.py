@@ -4,31 +4,33 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
+from bp_course.language import _, listed, sentences
+
 from .advice import advice_on
 
 
 def explain_name(name: Any, known: Collection[str], complaint: str) -> str:
     """`complaint`, and then what to use for `name`: the advice on it, or the nearest of the `known` names and all."""
     if advice := advice_on(str(name)):
-        return f"{complaint} {advice}"
+        return sentences(complaint, advice)
     by_lower_case = {option.lower(): option for option in known}
     near = get_close_matches(str(name).lower(), by_lower_case, n=1)
-    guesses = [f"Did you mean {by_lower_case[option]!r}?" for option in near]
-    return " ".join([complaint, *guesses, f"Choose from: {', '.join(map(repr, known))}."])
+    guesses = [_("Did you mean {name!r}?").format(name=by_lower_case[option]) for option in near]
+    return sentences(complaint, *guesses, _("Choose from: {names}.").format(names=listed(map(repr, known))))
 
 
 def refuse_field(owner: str, name: str, known: Collection[str]) -> NoReturn:
     """Says that the object called `owner` has the `known` fields, but not `name`."""
     if name.startswith("_"):  # copy and IPython ask after special names
         raise AttributeError(name)
-    raise AttributeError(explain_name(name, known, f"{owner} has no field {name!r}."))
+    raise AttributeError(explain_name(name, known, _("{owner} has no field {name!r}.").format(owner=owner, name=name)))
 
 
 def choose(name: Any, known: Collection[str], complaint: str) -> str:
-    """One of the `known` names, given by `name` or as the function itself. If not, `complaint` gets it in its {}."""
+    """One of the `known` names, given by `name` or as the function itself. If not, `complaint` gets it as {name}."""
     name = getattr(name, "__name__", name)
     if not (isinstance(name, str) and name in known):
-        raise ValueError(explain_name(name, known, complaint.format(repr(name))))
+        raise ValueError(explain_name(name, known, _(complaint).format(name=name)))
     return str(name)
 
 
@@ -49,7 +51,9 @@ class Strict:
             declared = getattr(type(self), name := self._field(name))
             if isinstance(declared, property) and declared.fset is None:
                 raise AttributeError(
-                    f"{self._called}.{name} cannot be replaced. Assign to its parts, or make a new network."
+                    _("{owner}.{name} cannot be replaced. Assign to its parts, or make a new network.").format(
+                        owner=self._called, name=name
+                    )
                 )
         super().__setattr__(name, value)
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_course.training import flatten
 from bp_helpers import Array
 
@@ -63,7 +64,9 @@ def perform(net: Net, T: ArrayLike, Y: ArrayLike) -> float:
     require_net(net, configured=True)
     T, Y = same_shape(T, Y)
     if len(T) != net.output.size:
-        raise ValueError(f"T has shape {T.shape}, but shape ({net.output.size}, samples) is needed.")
+        raise ValueError(
+            _("T has shape {shape}, but shape ({rows}, samples) is needed.").format(shape=T.shape, rows=net.output.size)
+        )
     return Performance(net)(T.T, Y.T, flatten(net.network.weights, net.network.biases))
 
 
@@ -170,7 +173,9 @@ def _residuals(given: tuple) -> Array:
 def _targets_and_outputs(given: tuple) -> tuple[Array, Array]:
     if not (len(given) == 2 or (len(given) == 3 and isinstance(given[0], Net))):
         raise TypeError(
-            "Give the errors, or the targets and the outputs, as in mse(T, Y) or mse(net, T, Y). Error weights are not "
-            "provided. For regularization, set it in net.performParam and call perform(net, T, Y)."
+            _(
+                "Give the errors, or the targets and the outputs, as in mse(T, Y) or mse(net, T, Y). Error weights are "
+                "not provided. For regularization, set it in net.performParam and call perform(net, T, Y)."
+            )
         )
     return same_shape(*given[-2:])

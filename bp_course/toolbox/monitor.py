@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bp_course.language import _
 from bp_course.progress import progress_bar
 from bp_course.training import Trainer
 from bp_helpers import Array, Network
@@ -91,8 +92,8 @@ class Monitor:
             trainer.advance(settings.epochs, progress=True)
             return ""
         deadline, perf = time.monotonic() + settings.time, self._series.get("perf")
-        with progress_bar(settings.epochs, "Epochs") as advance_bar:
-            for _ in range(settings.epochs):
+        with progress_bar(settings.epochs, _("Epochs")) as advance_bar:
+            for _epoch in range(settings.epochs):
                 trainer.advance(1)
                 self._record()
                 advance_bar()

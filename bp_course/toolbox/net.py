@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import N_, _, listed
 from bp_helpers import Array, Network
 
 from .division import DIVIDERS
@@ -16,7 +17,7 @@ from .parts import NOT_CONFIGURED, Cells, Layer
 from .ports import Port
 from .trainers import ANY_TRAINERS_FIELDS, LEARNERS, PERFORMANCE_FUNCTIONS, TRAINERS
 
-NOT_UNPACKED = "Python returns all of a function's results, so write net, tr = train(net, P, T)."
+NOT_UNPACKED = N_("Python returns all of a function's results, so write net, tr = train(net, P, T).")
 
 
 class Choice:
@@ -28,10 +29,10 @@ class Choice:
     def __init__(self, complaint: str, defaults: dict[str, dict[str, Any]], tolerated: tuple[str, ...] = ()) -> None:
         self.complaint, self.defaults, self.tolerated = complaint, defaults, tolerated
 
-    def __set_name__(self, _: type, name: str) -> None:
+    def __set_name__(self, _owner: type, name: str) -> None:
         self.name, self.parameters = name, name.replace("Fcn", "Param")
 
-    def __get__(self, net: Any, _: type) -> Any:
+    def __get__(self, net: Any, _owner: type) -> Any:
         return self if net is None else vars(net)[self.name]
 
     def __set__(self, net: Any, value: Any) -> None:
@@ -61,11 +62,13 @@ class Net(Strict):
     _performParam: Parameters
 
     trainFcn = Choice(
-        "{} is not a supported trainer.", {name: fcn.defaults for name, fcn in TRAINERS.items()}, ANY_TRAINERS_FIELDS
+        N_("{name!r} is not a supported trainer."),
+        {name: fcn.defaults for name, fcn in TRAINERS.items()},
+        ANY_TRAINERS_FIELDS,
     )
-    divideFcn = Choice("{} is not a supported way to divide the samples.", DIVIDERS)
-    learnFcn = Choice("{} is not a supported learning function.", LEARNERS, ("mc",))
-    performFcn = Choice("{} is not a supported performance function.", PERFORMANCE_FUNCTIONS)
+    divideFcn = Choice(N_("{name!r} is not a supported way to divide the samples."), DIVIDERS)
+    learnFcn = Choice(N_("{name!r} is not a supported learning function."), LEARNERS, ("mc",))
+    performFcn = Choice(N_("{name!r} is not a supported performance function."), PERFORMANCE_FUNCTIONS)
     name = ""
     plotFcns: Any = ()  # the buttons of MATLAB's training window
 
@@ -139,7 +142,8 @@ class Net(Strict):
 
     @divideMode.setter
     def divideMode(self, mode: str) -> None:
-        choose(mode, ["sample", "sampletime"], "{} is not a supported divideMode.")  # with no delays, they are alike
+        # With no delays, the two are alike.
+        choose(mode, ["sample", "sampletime"], N_("{name!r} is not a supported divideMode."))
 
     @property
     def trainParam(self) -> Parameters:
@@ -171,14 +175,16 @@ class Net(Strict):
 
     def __repr__(self) -> str:
         shares = [f"{name} {value}" for name, value in in_use(self.divideParam).items() if isinstance(value, float)]
-        division = ", ".join([self.divideFcn, *shares]) if DIVIDERS[self.divideFcn] else "none held out"
-        return (
-            f"layers:   {self._inputs.size} in → {' → '.join(map(repr, self.layers))}\n"
-            f"training: {self.trainFcn} on {self.performFcn}\n"
-            f"inputs:   {self._inputs}\n"
-            f"targets:  {self._outputs}\n"
-            f"samples:  {division}"
-        )
+        division = listed([self.divideFcn, *shares]) if DIVIDERS[self.divideFcn] else _("none held out")
+        layers = " → ".join(map(repr, self.layers))
+        lines = [
+            _("layers:   {inputs} in → {layers}").format(inputs=self._inputs.size, layers=layers),
+            _("training: {trainer} on {measure}").format(trainer=self.trainFcn, measure=self.performFcn),
+            _("inputs:   {scaling}").format(scaling=self._inputs),
+            _("targets:  {scaling}").format(scaling=self._outputs),
+            _("samples:  {division}").format(division=division),
+        ]
+        return "\n".join(lines)
 
 
 def with_weights(net: Net, network: Network) -> Net:
@@ -192,11 +198,13 @@ def with_weights(net: Net, network: Network) -> Net:
 def require_net(net: Any, configured: bool = False) -> None:
     """Refuses `net` unless it is a toolbox network, and one that has weights if `configured` is set."""
     if isinstance(net, tuple):
-        raise TypeError(NOT_UNPACKED)
+        raise TypeError(_(NOT_UNPACKED))
     if not isinstance(net, Net):
-        raise TypeError(f"This needs a network made by newff, fitnet or patternnet; got a {type(net).__name__}.")
+        raise TypeError(
+            _("This needs a network made by newff, fitnet or patternnet; got a {kind}.").format(kind=type(net).__name__)
+        )
     if configured and not net.input.size:
-        raise ValueError(NOT_CONFIGURED)
+        raise ValueError(_(NOT_CONFIGURED))
 
 
 def outputs_of(net: Net, network: Network, X: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bp_course.language import N_, _, listed
 from bp_course.training.reports import GUESSING
 from bp_helpers import Array
 
@@ -11,28 +12,34 @@ from .net import Net
 from .parameters import unused
 
 LARGE_TARGET = 100  # starting weights give outputs of about 1
-DIVERGED = "Training diverged, and the network is of no use. Scale P and T with mapminmax, or make lr smaller."
-SQUARES_ONLY = '{} needs squared errors, so performFcn was changed to "mse".'
-OWN_PENALTY = "trainbr chooses its own penalty, so the regularization was set to 0."
+DIVERGED = N_("Training diverged, and the network is of no use. Scale P and T with mapminmax, or make lr smaller.")
 
 
 def notes_on(net: Net, data: Data, outcome: str, performance: Performance, Y: Array) -> list[str]:
     """Remarks on training `net` on `data` to this `outcome`. `Y` has the returned network's outputs, in rows."""
     notes = []
     if scaling := net.input._settings or net.output._settings:
-        notes.append(f"The network scales its data by {scaling.name}: print(net) shows how.")
+        notes.append(_("The network scales its data by {name}: print(net) shows how.").format(name=scaling.name))
     if not net.input._settings and _far_outside(data.X, net.input.range):
-        notes.append("P lies far outside the ranges given to newff, so the units began saturated. Is only one scaled?")
+        notes.append(
+            _("P lies far outside the ranges given to newff, so the units began saturated. Is only one scaled?")
+        )
     if outcome != "goal" and (largest := np.abs(data.T).max()) > LARGE_TARGET:
-        notes.append(f"The targets reach {largest:g}. Scaled by mapminmax, they would be far easier to learn.")
+        notes.append(
+            _("The targets reach {largest:g}. Scaled by mapminmax, they would be far easier to learn.").format(
+                largest=largest
+            )
+        )
     if names := unused(net.trainParam):
-        notes.append(f"{net.trainFcn} does not use {', '.join(names)}.")
+        notes.append(_("{trainer} does not use {names}.").format(trainer=net.trainFcn, names=listed(names)))
     if net.performFcn == "mae":
-        notes.append("The steps lower the squared error. The mae decides when to stop, and which network is returned.")
+        notes.append(
+            _("The steps lower the squared error. The mae decides when to stop, and which network is returned.")
+        )
     if outcome == "diverged":
-        notes.append(DIVERGED)
+        notes.append(_(DIVERGED))
     elif _no_better_than_the_mean(data.targets, Y, performance):
-        notes.append("The network fits no better than the targets' mean. Scale P and T, train longer, or call init.")
+        notes.append(_("The network fits no better than the targets' mean. Scale P and T, train longer, or call init."))
     return notes
 
 

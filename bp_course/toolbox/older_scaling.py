@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from .matrices import matrix
@@ -96,12 +97,12 @@ def poststd(pn: ArrayLike, meanp: ArrayLike, stdp: ArrayLike, *targets: ArrayLik
 def _from_range(minp: ArrayLike, maxp: ArrayLike) -> RangeSettings:
     lowest, highest = matrix(minp, "minp").reshape(-1, 1), matrix(maxp, "maxp").reshape(-1, 1)
     if lowest.shape != highest.shape or np.any(lowest > highest):
-        raise ValueError("Give the minimum of each row and then its maximum, as premnmx returns them.")
+        raise ValueError(_("Give the minimum of each row and then its maximum, as premnmx returns them."))
     return RangeSettings(lowest, highest)
 
 
 def _from_deviation(meanp: ArrayLike, stdp: ArrayLike) -> StdSettings:
     mean, deviation = matrix(meanp, "meanp").reshape(-1, 1), matrix(stdp, "stdp").reshape(-1, 1)
     if mean.shape != deviation.shape or np.any(deviation < 0):
-        raise ValueError("Give the mean of each row and then its standard deviation, as prestd returns them.")
+        raise ValueError(_("Give the mean of each row and then its standard deviation, as prestd returns them."))
     return StdSettings(mean, deviation)

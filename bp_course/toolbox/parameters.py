@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bp_course.checks import require_between, require_one_of, whole_number
+from bp_course.language import _
 
 from .fields import refuse_field
 
@@ -17,7 +18,7 @@ NORMALIZATIONS = {"none": None, "standard": 2, "percent": 1}
 def _between(low: float, high: float = np.inf) -> Callable[[str, Any], float]:
     def checked(name: str, value: Any) -> float:
         if np.size(value) != 1:
-            raise ValueError(f"{name} must be one number; got {value!r}.")
+            raise ValueError(_("{name} must be one number; got {value!r}.").format(name=name, value=value))
         require_between(name, value, low, high)
         return float(np.ravel(value)[0])
 
@@ -31,12 +32,12 @@ def _limit(check: Callable[[str, Any], float]) -> Callable[[str, Any], float]:
 
 def _switch(name: str, value: Any) -> bool:
     if value not in (True, False):
-        raise ValueError(f"{name} must be True or False; got {value!r}.")
+        raise ValueError(_("{name} must be True or False; got {value!r}.").format(name=name, value=value))
     return bool(value)
 
 
 def _indices(name: str, value: Any) -> Any:
-    return np.array([whole_number(f"Each of {name}", index, 0) for index in np.ravel(value)], dtype=int)
+    return np.array([whole_number(f"{name}[i]", index, 0) for index in np.ravel(value)], dtype=int)
 
 
 def _normalization(name: str, value: Any) -> str:
@@ -78,7 +79,9 @@ class Parameters:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not self._defaults:
-            raise AttributeError(f'{self._called} has no fields yet. First set net.divideFcn, to "dividerand" say.')
+            raise AttributeError(
+                _('{owner} has no fields yet. First set net.divideFcn, to "dividerand" say.').format(owner=self._called)
+            )
         if name not in self._defaults and name not in self._tolerated:
             refuse_field(self._called, name, dict.fromkeys([*self._defaults, *self._tolerated]))
         vars(self)[name] = CHECKS[name](f"{self._called}.{name}", value)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_, _, sentences
 from bp_helpers import Network
 
 from .fields import Strict
@@ -13,7 +14,7 @@ from .matrices import matrix
 from .ports import Port
 from .transfers import TRANSFER_OF, activation_of
 
-NOT_CONFIGURED = "The network has no weights yet. Write net = configure(net, P, T), or net, tr = train(net, P, T)."
+NOT_CONFIGURED = N_("The network has no weights yet. Write net = configure(net, P, T), or net, tr = train(net, P, T).")
 
 
 class Cells:
@@ -30,19 +31,27 @@ class Cells:
             if place in (key, (*key, 0), key[:1] if key[1:] == (0,) else key):  # a column 0 may be given or left out
                 return part
         places = ", ".join(map(self._name, self._parts))
-        raise IndexError(f"There is no {self._name(key)}: indices count from 0, not 1. This network has [{places}].")
+        raise IndexError(
+            _("There is no {name}: indices count from 0, not 1. This network has [{places}].").format(
+                name=self._name(key), places=places
+            )
+        )
 
     def __setitem__(self, index: Any, value: ArrayLike) -> None:
         part, name = self[index], self._name(np.ravel(index))
         if not isinstance(part, np.ndarray):
-            raise TypeError(f"{name} cannot be replaced. Assign to its fields, or make a new network.")
+            raise TypeError(
+                _("{name} cannot be replaced. Assign to its fields, or make a new network.").format(name=name)
+            )
         if part.size == 0:
-            raise ValueError(NOT_CONFIGURED)
+            raise ValueError(_(NOT_CONFIGURED))
         given = matrix(value, name)
         is_vector = 1 in part.shape and given.shape == part.shape[::-1]
         if given.shape != part.shape and not is_vector:
-            problem = f"{name} has shape {part.shape}, a row for each unit; got {np.shape(value)}."
-            raise ValueError(f"{problem} Transpose it." if given.shape == part.shape[::-1] else problem)
+            problem = _("{name} has shape {shape}, a row for each unit; got {given}.").format(
+                name=name, shape=part.shape, given=np.shape(value)
+            )
+            raise ValueError(sentences(problem, _("Transpose it.")) if given.shape == part.shape[::-1] else problem)
         part[:] = given.reshape(part.shape)
 
     def __iter__(self) -> Iterator[Any]:

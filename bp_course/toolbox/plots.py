@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
 from bp_course.figures import Picture, evaluation, performance
+from bp_course.language import _
 
 from .caller import Results
 from .classes import by_class, confusion
@@ -44,8 +45,10 @@ def plotperform(tr: TrainingRecord) -> Picture:
         The second result of `train`.
     """
     if not isinstance(tr, TrainingRecord):
-        raise TypeError("plotperform needs the training record: write net, tr = train(net, P, T) and plotperform(tr).")
-    title = f"{tr.trainFcn}: {tr.stop}"
+        raise TypeError(
+            _("plotperform needs the training record: write net, tr = train(net, P, T) and plotperform(tr).")
+        )
+    title = _("{trainer}: {stop}").format(trainer=tr.trainFcn, stop=_(tr.stop))
     return _show(performance.performance(tr.perf, tr.vperf, tr.tperf, tr.performFcn, tr.goal, tr.best_epoch, title))
 
 
@@ -88,7 +91,7 @@ def plotroc(T: ArrayLike, Y: ArrayLike) -> Picture:
         The targets and the outputs, as for `confusion`.
     """
     names = _class_names(T)[: len(matrix(T, "T", finite=False))]
-    targets, outputs, _ = by_class(T, Y)
+    targets, outputs, _columns = by_class(T, Y)
     return _show(performance.roc_curves(targets >= 0.5, outputs, names))
 
 
@@ -107,7 +110,7 @@ def ploterrhist(E: ArrayLike, *more: Any, bins: int = 20) -> Picture:
     if len(more) > 1 and isinstance(more[-2], str) and more[-2] == "bins":
         more, bins = more[:-2], more[-1]
     groups = {name or str(place): group[0] for place, (name, group) in enumerate(_named([E, *more], 1), 1)}
-    return _show(evaluation.residual_histogram(groups, whole_number("bins", bins, 1), "target − output"))
+    return _show(evaluation.residual_histogram(groups, whole_number("bins", bins, 1), _("target − output")))
 
 
 def regression(T: ArrayLike, Y: ArrayLike) -> Results:
@@ -142,7 +145,7 @@ def _named(arguments: list[Any], size: int) -> list[tuple[str, list[Any]]]:
     while arguments:
         group, arguments = arguments[:size], arguments[size:]
         if len(group) < size or any(isinstance(part, str) for part in group):
-            raise TypeError('The arguments go in groups, each with one name at most, as in T1, Y1, "Train", T2, Y2.')
+            raise TypeError(_('The arguments go in groups, each with one name at most, as in T1, Y1, "Train", T2, Y2.'))
         groups.append((arguments.pop(0) if arguments and isinstance(arguments[0], str) else "", group))
     return groups
 

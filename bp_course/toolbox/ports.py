@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import N_, _
 from bp_helpers import ACTIVATIONS, Array
 
 from .fields import Strict, choose
+from .matrices import first_few
 from .scaling import RangeSettings, Settings, StdSettings, minmax
 
 SCALINGS = ("mapminmax", "mapstd")
@@ -49,10 +51,13 @@ class Port(Strict):
 
     @processFcns.setter
     def processFcns(self, names: Any) -> None:
-        listed = [names] if isinstance(names, str) or callable(names) else names
-        chosen = [choose(it, SCALINGS + IDLE_PROCESSES, "{} is not a supported processing function.") for it in listed]
+        given = [names] if isinstance(names, str) or callable(names) else names
+        chosen = [
+            choose(it, SCALINGS + IDLE_PROCESSES, N_("{name!r} is not a supported processing function."))
+            for it in given
+        ]
         if set(chosen) & set(SCALINGS) and np.isnan(self._statistics).any():
-            raise ValueError("This network has seen no targets to scale by. First write net = configure(net, P, T).")
+            raise ValueError(_("This network has seen no targets to scale by. First write net = configure(net, P, T)."))
         self._names = chosen
         self._settings = self._scaling()
 
@@ -97,9 +102,11 @@ class Port(Strict):
     def __repr__(self) -> str:
         settings = self._settings
         if not self.size:
-            return "not configured yet"
+            return _("not configured yet")
         if not isinstance(settings, RangeSettings):
-            return settings.name if settings else "not scaled"
+            return settings.name if settings else _("not scaled")
         rows = [f"[{low:g}, {high:g}]" for low, high in np.hstack([settings.xmin, settings.xmax])]
-        listed = ", ".join(rows[:4] + ["…"] * (len(rows) > 4))
-        return f"mapminmax, from {listed} to [{settings.ymin:g}, {settings.ymax:g}]"
+        ranges = first_few(rows, 4)
+        return _("mapminmax, from {ranges} to [{ymin:g}, {ymax:g}]").format(
+            ranges=ranges, ymin=settings.ymin, ymax=settings.ymax
+        )

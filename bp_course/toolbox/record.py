@@ -5,11 +5,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from .fields import refuse_field
-
-MOST_COLUMNS_LISTED = 10
+from .matrices import first_few
 
 
 def _nothing() -> Any:
@@ -25,7 +25,7 @@ class TrainingRecord:
     trainFcn, performFcn, goal
         The network's settings.
     stop : str
-        Why training stopped, in MATLAB's words.
+        Why training stopped, in MATLAB's words. They are English in every language, so that scripts can compare them.
     best_epoch : int
         The epoch of the network that `train` returned.
     trainInd, valInd, testInd : array of int
@@ -109,20 +109,19 @@ class TrainingRecord:
         refuse_field("tr", name, [known for known in dir(self) if not known.startswith("_")])
 
     def __repr__(self) -> str:
-        lines = [f"{self.trainFcn}, epoch {self.num_epochs}: {self.stop}"]
+        heading = _("{trainer}, epoch {epoch}: {stop}")
+        lines = [heading.format(trainer=self.trainFcn, epoch=self.num_epochs, stop=_(self.stop))]
         if self.best_epoch < self.num_epochs:
-            lines.append(f"The network is from epoch {self.best_epoch}, the best in validation.")
-        lines.append(f"Its {self.performFcn} in training is {self.best_perf:.3g}.")
-        if len(self.vperf):
-            lines.append(f"Its {self.performFcn} in validation is {self.best_vperf:.3g}.")
-        if len(self.tperf):
-            lines.append(f"Its {self.performFcn} in the test is {self.best_tperf:.3g}.")
+            lines.append(_("The network is from epoch {epoch}, the best in validation.").format(epoch=self.best_epoch))
+        for series, line in [
+            (self.perf, _("Its {measure} in training is {value:.3g}.")),
+            (self.vperf, _("Its {measure} in validation is {value:.3g}.")),
+            (self.tperf, _("Its {measure} in the test is {value:.3g}.")),
+        ]:
+            if len(series):
+                lines.append(line.format(measure=self.performFcn, value=self._at_best(series)))
         if len(self.valInd):
-            lines.append(f"Held out for validation: columns {_listed(self.valInd)}.")
+            lines.append(_("Held out for validation: columns {columns}.").format(columns=first_few(self.valInd)))
         if len(self.testInd):
-            lines.append(f"Held out for testing: columns {_listed(self.testInd)}.")
+            lines.append(_("Held out for testing: columns {columns}.").format(columns=first_few(self.testInd)))
         return "\n".join(lines + self.notes)
-
-
-def _listed(columns: Any) -> str:
-    return ", ".join([*map(str, columns[:MOST_COLUMNS_LISTED]), *["…"] * (len(columns) > MOST_COLUMNS_LISTED)])

@@ -9,6 +9,7 @@ import numpy as np
 
 from bp_course.checks import whole_number
 from bp_course.files import FilePath, write_whole
+from bp_course.language import _
 from bp_helpers import Network
 
 from .creation import INPUTS, OUTPUTS
@@ -40,7 +41,7 @@ def save(path: FilePath, net: Net, *scalings: Any, overwrite: bool = False) -> N
         Whether to replace a file that holds something else.
     """
     if isinstance(path, Net):
-        raise TypeError('The file comes first: save("model.json", net).')
+        raise TypeError(_('The file comes first: save("model.json", net).'))
     require_net(net, configured=True)
     content = {
         "format": FORMAT,
@@ -67,15 +68,21 @@ def load(path: FilePath) -> Any:
         version = None
     if version is None:
         raise ValueError(
-            f"{path} is not a whole file written by the toolbox's save. MATLAB's own files cannot be read: export the "
-            "data as CSV, and the weights with getwb."
+            _(
+                "{path} is not a whole file written by the toolbox's save. MATLAB's own files cannot be read: export "
+                "the data as CSV, and the weights with getwb."
+            ).format(path=path)
         )
     if version != VERSION:
-        raise ValueError(f"{path} has version {version!r} of the format, and this course reads {VERSION}. Update it.")
+        raise ValueError(
+            _("{path} has version {version!r} of the format, and this course reads {supported}. Update it.").format(
+                path=path, version=version, supported=VERSION
+            )
+        )
     try:
         net, scalings = _net_from(content["net"]), [_scaling_from(scaling) for scaling in content["scalings"]]
     except (ValueError, TypeError, LookupError, AttributeError) as problem:
-        raise ValueError(f"{path} is damaged: {problem!r}") from None
+        raise ValueError(_("{path} is damaged: {problem!r}").format(path=path, problem=problem)) from None
     return (net, *scalings) if scalings else net
 
 
@@ -122,7 +129,7 @@ def _port_from(data: dict[str, Any], called: str, rows: int, activation: str) ->
     if port._settings:  # a script may have changed them
         port._settings = _scaling_from(data["settings"])
         if len(port._settings.gain) != rows:
-            raise ValueError(f"The scaling of {called} needs {rows} rows.")
+            raise ValueError(_("The scaling of {called} needs {rows} rows.").format(called=called, rows=rows))
     return port
 
 
@@ -130,7 +137,9 @@ def _scaling_as_data(scaling: Any) -> dict[str, Any]:
     if isinstance(scaling, Settings):
         return {"name": scaling.name, **asdict(scaling)}
     if isinstance(scaling, str | Net):
-        raise TypeError('Save one network in a file, and give the objects, not their names: save("a.json", net, ps).')
+        raise TypeError(
+            _('Save one network in a file, and give the objects, not their names: save("a.json", net, ps).')
+        )
     return {"name": "matrix", "values": matrix(scaling, "scalings")}
 
 

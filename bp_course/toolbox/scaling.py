@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_, _
 from bp_helpers import Array
 
 from .fields import choose
@@ -55,7 +56,8 @@ class Settings:
         return np.where(varies, np.ravel(xstart), ystart), yspan / np.where(varies, np.ravel(xspan), yspan), ystart
 
     def __setattr__(self, name: str, value: Any) -> None:
-        vars(self)[choose(name, self.__match_args__, "The settings have no field {} that can be assigned.")] = value
+        choose(name, self.__match_args__, N_("The settings have no field {name!r} that can be assigned."))
+        vars(self)[name] = value
         vars(self).pop("_line", None)
 
 
@@ -86,7 +88,9 @@ class RangeSettings(Settings):
 
     def _spans(self) -> tuple[Array, Array, float, float]:
         if not self.ymin < self.ymax:
-            raise ValueError(f"ymin must be below ymax; got {self.ymin} and {self.ymax}.")
+            raise ValueError(
+                _("ymin must be below ymax; got {ymin} and {ymax}.").format(ymin=self.ymin, ymax=self.ymax)
+            )
         return self.xmin, self.xrange, self.ymin, self.yrange
 
 
@@ -109,7 +113,7 @@ class StdSettings(Settings):
 
     def _spans(self) -> tuple[Array, Array, float, float]:
         if not self.ystd > 0:
-            raise ValueError(f"ystd must be above 0; got {self.ystd}.")
+            raise ValueError(_("ystd must be above 0; got {ystd}.").format(ystd=self.ystd))
         return self.xmean, self.xstd, self.ymean, self.ystd
 
 
@@ -167,15 +171,21 @@ def mapstd(x: Any, ymean: Any = 0, ystd: Any = 1) -> Any:
 
 def _process(kind: type[Settings], x: Any, first: Any, second: Any) -> Any:
     if isinstance(x, str):
-        action = choose(x, ["apply", "reverse"], "{} is not a supported action.")
+        action = choose(x, ["apply", "reverse"], N_("{name!r} is not a supported action."))
         if not isinstance(second, Settings):
-            raise TypeError(f'Write y, ps = {kind.name}(x) first, and then {kind.name}("{action}", data, ps).')
+            raise TypeError(
+                _('Write y, ps = {name}(x) first, and then {name}("{action}", data, ps).').format(
+                    name=kind.name, action=action
+                )
+            )
         return getattr(second, action)(samples(first, len(second.gain), "x")).T
     values = matrix(x, "x")
     if len(values) > values.shape[1] == 1:
         raise ValueError(
-            f"x has shape {values.shape}, which is one sample and has no range, as each column is one sample. To scale "
-            f'a series, transpose it. To scale a new sample, use {kind.name}("apply", x, ps).'
+            _(
+                "x has shape {shape}, which is one sample and has no range, as each column is one sample. To scale a "
+                'series, transpose it. To scale a new sample, use {name}("apply", x, ps).'
+            ).format(shape=values.shape, name=kind.name)
         )
     settings = kind.of(values, first, second)
     return settings.apply(values.T).T, settings

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bp_course.checks import whole_number
+from bp_course.language import N_
 
 from .fields import choose
 
@@ -22,7 +23,7 @@ def rng(seed: int | str, generator: str = "twister") -> None:
     """
     global _shared
     if isinstance(seed, str):
-        _shared = np.random.default_rng(_NAMED_SEEDS[choose(seed, _NAMED_SEEDS, "{} is not a seed.")])
+        _shared = np.random.default_rng(_NAMED_SEEDS[choose(seed, _NAMED_SEEDS, N_("{name!r} is not a seed."))])
     else:
         _shared = generator_for(seed)
 

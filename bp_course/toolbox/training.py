@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_, _
+
 from . import notes
 from .caller import Results
 from .data import configured, prepare, split
@@ -16,15 +18,16 @@ from .net import NOT_UNPACKED, Net, outputs_of, with_weights
 from .record import TrainingRecord
 from .trainers import LEAST_SQUARES_TRAINERS
 
+# `tr.stop` keeps MATLAB's English, which scripts compare. It is translated where it is shown.
 STOPS = {
-    "goal": "Performance goal met.",
-    "epochs": "Maximum epoch reached.",
-    "time": "Maximum time elapsed.",
-    "flat": "Minimum gradient reached.",
-    "stalled": "Minimum step size reached.",
-    "mu_max": "Maximum MU reached.",
-    "validation": "Validation stop.",
-    "diverged": "Training diverged.",
+    "goal": N_("Performance goal met."),
+    "epochs": N_("Maximum epoch reached."),
+    "time": N_("Maximum time elapsed."),
+    "flat": N_("Minimum gradient reached."),
+    "stalled": N_("Minimum step size reached."),
+    "mu_max": N_("Maximum MU reached."),
+    "validation": N_("Validation stop."),
+    "diverged": N_("Training diverged."),
 }
 
 
@@ -32,10 +35,10 @@ class Trained(Results):
     """The results of `train`. A script that takes them for the network is told how to unpack them."""
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise AttributeError(NOT_UNPACKED)
+        raise AttributeError(_(NOT_UNPACKED))
 
-    def __call__(self, *_: Any) -> NoReturn:
-        raise TypeError(NOT_UNPACKED)
+    def __call__(self, *_arguments: Any) -> NoReturn:
+        raise TypeError(_(NOT_UNPACKED))
 
 
 def train(
@@ -74,8 +77,11 @@ def train(
     """
     if not (is_empty(Pi) and is_empty(Ai)):
         raise ValueError(
-            'Pi and Ai must be [], as in train(net, P, T, [], [], VV, TV). Leave out options such as "useParallel". '
-            "These networks have no delays: to forecast a series, use bp_course.forecast(…, horizon=5)."
+            _(
+                "Pi and Ai must be [], as in train(net, P, T, [], [], VV, TV). Leave out options such as "
+                '"useParallel". These networks have no delays: to forecast a series, use '
+                "bp_course.forecast(…, horizon=5)."
+            )
         )
     net, changes = _with_usable_measure(configured(net, P, T))
     everything = prepare(net, P, T)
@@ -90,7 +96,7 @@ def train(
     )  # fmt: skip
     _show(net, tr)
     if ending.outcome == "diverged":
-        warnings.warn(notes.DIVERGED, stacklevel=2)
+        warnings.warn(_(notes.DIVERGED), stacklevel=2)
     return Trained([with_weights(net, ending.network), tr, Y.T, (everything.targets - Y).T], usual=2)
 
 
@@ -104,7 +110,9 @@ def _with_usable_measure(net: Net) -> tuple[Net, list[str]]:
     if squares_only or net.performFcn == "msereg":
         changed.performFcn = "mse"
     changed.performParam.regularization = 0 if own_penalty else net.performParam.regularization
-    return changed, [notes.SQUARES_ONLY.format(net.trainFcn)] * squares_only + [notes.OWN_PENALTY] * own_penalty
+    new_measure = _('{trainer} needs squared errors, so performFcn was changed to "mse".').format(trainer=net.trainFcn)
+    no_penalty = _("trainbr chooses its own penalty, so the regularization was set to 0.")
+    return changed, [new_measure] * squares_only + [no_penalty] * own_penalty
 
 
 def _show(net: Net, tr: TrainingRecord) -> None:
@@ -112,7 +120,9 @@ def _show(net: Net, tr: TrainingRecord) -> None:
     settings = net.trainParam
     every = 25 if settings.showCommandLine and settings.show == np.inf else settings.show
     if every < np.inf:
+        line = _("{trainer}, epoch {epoch}/{epochs}, {measure} {value:.3g}/{goal:g}")
+        unchanging = {"trainer": tr.trainFcn, "epochs": settings.epochs, "measure": tr.performFcn, "goal": tr.goal}
         for epoch in sorted({*range(0, tr.num_epochs, every), tr.num_epochs}):
-            print(f"{tr.trainFcn}, epoch {epoch}/{settings.epochs}, {tr.performFcn} {tr.perf[epoch]:.3g}/{tr.goal:g}")
+            print(line.format(epoch=epoch, value=tr.perf[epoch], **unchanging))
     if settings.showWindow:
         print(tr)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_
 from bp_helpers import ACTIVATIONS, Array
 
 from .fields import choose
@@ -31,7 +32,7 @@ TRANSFER_OF = {transfer.activation: name for name, transfer in TRANSFERS.items()
 
 def activation_of(transfer: Any) -> str:
     """bp_helpers's name for a `transfer` function, which is given by name or as itself."""
-    return TRANSFERS[choose(transfer, TRANSFERS, "{} is not a supported transfer function.")].activation
+    return TRANSFERS[choose(transfer, TRANSFERS, N_("{name!r} is not a supported transfer function."))].activation
 
 
 def _apply(transfer: str, n: ArrayLike) -> Array:

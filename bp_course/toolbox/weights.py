@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_helpers import Array, Network
 
 from .matrices import matrix
@@ -34,7 +35,11 @@ def setwb(net: Net, wb: ArrayLike) -> Net:
     require_net(net, configured=True)
     values, count = matrix(wb, "wb"), net.numWeightElements
     if values.shape not in ((1, count), (count, 1)):
-        raise ValueError(f"wb must be a row or a column of {count} weights and biases; got shape {np.shape(wb)}.")
+        raise ValueError(
+            _("wb must be a row or a column of {count} weights and biases; got shape {shape}.").format(
+                count=count, shape=np.shape(wb)
+            )
+        )
     network, start = net.network.copy(), 0
     for part in _in_order(network):
         part[:] = values.ravel()[start : start + part.size].reshape(part.shape)
