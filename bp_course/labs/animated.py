@@ -7,11 +7,12 @@ from collections.abc import Collection, Mapping, Sequence
 
 import ipywidgets
 
+from bp_course.language import _
+
 from .controls import Button
 from .lab import Action, Lab, button_key
 
 SHORTEST_REST = 0.004  # seconds between frames, in which the kernel can run a cell
-PLAY, PAUSE = "Play", "Pause"
 
 
 class AnimatedLab(Lab):
@@ -36,9 +37,9 @@ class AnimatedLab(Lab):
         self.playing = False
         self._timer: asyncio.TimerHandle | None = None
         transport: dict[str, Button | Action] = {
-            "play": Button(PLAY, self._play_or_pause, primary=True),
-            "step": Button("Step", self._pause_and_step),
-            "reset": Button("Reset", self.restart),
+            "play": Button(_("Play"), self._play_or_pause, primary=True),
+            "step": Button(_("Step"), self._pause_and_step),
+            "reset": Button(_("Reset"), self.restart),
         }
         for key, button in (buttons or {}).items():
             if button_key(key) in transport:
@@ -66,14 +67,18 @@ class AnimatedLab(Lab):
     def play(self) -> None:
         """Starts the run, or goes on with it."""
         self.playing = True
-        self.buttons["play"].description = PAUSE
+        self.buttons["play"].description = _("Pause")
         self._schedule(0)
 
     def pause(self) -> None:
         """Stops the run where it is."""
         self.playing = False
-        self.buttons["play"].description = PLAY
+        self.buttons["play"].description = _("Play")
         self._cancel_timer()
+
+    def press(self, label: str) -> None:
+        """Presses the button with this key or `label`. While the lab plays, "Pause" is a key too."""
+        super().press("play" if self.playing and button_key(str(label)) == "pause" else label)
 
     def close(self) -> None:
         """Pauses, and takes the lab off the page."""

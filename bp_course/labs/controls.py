@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 import ipywidgets
 
+from bp_course.language import _, listed
+
 from .upload import Upload
 
 # The stops of a logarithmic slider within each power of ten: round numbers, about 10% apart.
@@ -120,8 +122,13 @@ def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -
     options : iterable or mapping
         The values, or a mapping from the words shown to the values.
     """
-    listed = list(options.items() if isinstance(options, Mapping) else options)
-    return _prepared(ipywidgets.Dropdown(options=listed), label, value)
+    entries = list(options.items() if isinstance(options, Mapping) else options)
+    return _prepared(ipywidgets.Dropdown(options=entries), label, value)
+
+
+def translated(values: Iterable[str]) -> dict[str, str]:
+    """Options for `choice`: English `values`, each shown in the language in use. Mark them with `N_`."""
+    return {_(value): value for value in values}
 
 
 def checkbox(label: str, value: bool) -> ipywidgets.Checkbox:
@@ -165,14 +172,17 @@ def check(control: ipywidgets.Widget, value: Any) -> None:
     allowed, label = ends(control), getattr(control, "description", "")
     if not isinstance(control, Slider):
         if allowed and value not in allowed:
-            raise ValueError(f"In this lab, {label} must be one of {', '.join(map(repr, allowed))}; got {value!r}.")
+            text = _("In this lab, {label} must be one of {options}; got {value!r}.")
+            raise ValueError(text.format(label=label, options=listed(map(repr, allowed)), value=value))
         return
     low, high = allowed
     fits = isinstance(value, Real) and low <= value <= high
     if isinstance(control, ipywidgets.IntSlider) and not (fits and value % 1 == 0):
-        raise ValueError(f"In this lab, {label} must be a whole number from {low:g} to {high:g}; got {value!r}.")
+        text = _("In this lab, {label} must be a whole number from {low:g} to {high:g}; got {value!r}.")
+        raise ValueError(text.format(label=label, low=low, high=high, value=value))
     if not fits:
-        raise ValueError(f"In this lab, {label} must be a number from {low:g} to {high:g}; got {value!r}.")
+        text = _("In this lab, {label} must be a number from {low:g} to {high:g}; got {value!r}.")
+        raise ValueError(text.format(label=label, low=low, high=high, value=value))
 
 
 def put(control: ipywidgets.Widget, value: Any) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import N_, _, sentences
 from bp_course.methods.saturation import is_saturated
 
 BLOWN_UP = 1000  # times the first error
@@ -71,15 +72,21 @@ class Advice:
     text: str
     steps: tuple[Step, ...] = ()
 
+    def then(self, text: str, *steps: Step) -> "Advice":
+        """This advice, followed by the sentences in `text` and the `steps` that they ask for."""
+        return Advice(self.kind, sentences(self.text, text), self.steps + steps)
+
 
 _USUAL = {
-    "diverged": "Diverged: each step overshoots, and the error is now huge. Lower the learning rate.",
+    "diverged": N_("Diverged: each step overshoots, and the error is now huge. Lower the learning rate."),
     "saturated": (
-        "Saturated: units sit on the flat ends of their activation, where the slope is nearly zero, so they hardly "
-        "learn. Start again, with a lower learning rate or smaller weights."
+        N_(
+            "Saturated: units sit on the flat ends of their activation, where the slope is nearly zero, so they hardly "
+            "learn. Start again, with a lower learning rate or smaller weights."
+        )
     ),
-    "oscillating": "Oscillating: the error goes up and down without falling. Lower the learning rate.",
-    "stalled": "Stalled: the error has almost stopped falling. Try a higher learning rate or a new start.",
+    "oscillating": N_("Oscillating: the error goes up and down without falling. Lower the learning rate."),
+    "stalled": N_("Stalled: the error has almost stopped falling. Try a higher learning rate or a new start."),
 }
 
 
@@ -147,4 +154,4 @@ def diagnose(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike 
     ''
     """
     kind = trouble(errors, network, X)
-    return _USUAL[kind] if kind else ""
+    return _(_USUAL[kind]) if kind else ""

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_, _, sentences
 from bp_helpers import Array
 
-KEYS_TO_DRAG = "The arrow keys drag it. N and P choose the next and the previous point."
-KEYS_TO_DRAW = "The arrow keys move the cursor. Space lowers and lifts the pen."
-KEYS_TO_STEP = "The arrow keys go from one to the next."
-KEYS_TO_POINT = "The arrow keys move the cursor."
-KEY_TO_CLICK = "Enter clicks."
+KEYS_TO_DRAG = N_("The arrow keys drag it. N and P choose the next and the previous point.")
+KEYS_TO_DRAW = N_("The arrow keys move the cursor. Space lowers and lifts the pen.")
+KEYS_TO_STEP = N_("The arrow keys go from one to the next.")
+KEYS_TO_POINT = N_("The arrow keys move the cursor.")
 
 
 @dataclass(frozen=True)
@@ -85,13 +85,13 @@ class Area:
             keys = KEYS_TO_DRAG if self.handles else KEYS_TO_DRAW
         else:
             keys = KEYS_TO_STEP if self.step_through else KEYS_TO_POINT
+        to_click = _("Enter clicks.") if "click" in self.handlers and keys != KEYS_TO_DRAW else ""
         handles = self._handle_fractions()
         # `get_position` would mark the figure as changed, and so have all of it drawn in every frame.
         box = self.axes.bbox.transformed(self.axes.figure.transFigure.inverted())
         return {
             "box": np.round(box.bounds, 5).tolist(),
-            "label": self.label,
-            "keys": f"{keys} {KEY_TO_CLICK}" if "click" in self.handlers and keys != KEYS_TO_DRAW else keys,
+            "hint": sentences(self.label, _(keys), to_click),
             "drags": drags,
             "clicks": "click" in self.handlers,
             "hovers": "hover" in self.handlers,

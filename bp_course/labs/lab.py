@@ -4,7 +4,7 @@ import asyncio
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from bp_course.figures.still import Picture
 from bp_course.figures.style import STYLE
+from bp_course.language import _, current_language, listed, sentences, using_language
 from bp_helpers import Network
 
 from .canvas import Canvas
@@ -52,7 +53,7 @@ class Lab(ABC):
         The names of those controls and buttons that go behind "More controls". `fold.value = True` opens it.
     """
 
-    description: str  # what the picture shows, for readers who cannot see it
+    description: str  # what the picture shows, for readers who cannot see it; marked with N_
     size = (9.6, 3.6)  # inches; above 4.4 high, controls and picture no longer fit a laptop's screen together
     network: Network  # the network on show, for the learner to take into the next cell
 
@@ -64,6 +65,7 @@ class Lab(ABC):
         folded: Collection[str] = (),
     ) -> None:
         self.controls = dict(controls)
+        self.description, self._language = _(self.description), current_language()
         self.status = ""
         self.areas: list[Area] = []
         self.buttons: dict[str, ipywidgets.Button] = {}
@@ -211,9 +213,10 @@ class Lab(ABC):
         keys |= {button_key(key): key for key in self.buttons}
         if (key := keys.get(button_key(str(label)))) is None:
             if not self.buttons:
-                raise ValueError(f"This lab has no button {label!r}, and no others.")
-            labels = ", ".join(button.description for button in self.buttons.values())
-            raise ValueError(f"This lab has no button {label!r}. It has: {labels}.")
+                raise ValueError(_("This lab has no button {label!r}, and no others.").format(label=label))
+            labels = listed(button.description for button in self.buttons.values())
+            text = _("This lab has no button {label!r}. It has: {labels}.")
+            raise ValueError(text.format(label=label, labels=labels))
         self.refresh(self._actions[key])
 
     def move(self, **values: Any) -> None:
@@ -226,7 +229,8 @@ class Lab(ABC):
         """
         for name, value in values.items():
             if name not in self.controls:
-                raise ValueError(f"This lab has no control {name!r}. It has: {', '.join(self.controls)}.")
+                text = _("This lab has no control {name!r}. It has: {names}.")
+                raise ValueError(text.format(name=name, names=listed(self.controls)))
             check(self.controls[name], value)
 
         def assign() -> None:
@@ -259,14 +263,16 @@ class Lab(ABC):
             action()
             return
         self._busy = True
+        # A lab keeps to the language of its controls, whichever has been chosen since.
+        language = nullcontext() if self._language == current_language() else using_language(self._language)
         try:
-            with matplotlib.rc_context(STYLE):
+            with matplotlib.rc_context(STYLE), language:
                 self._catch_up()
                 action()
                 self._catch_up()
                 self.status = self.draw()
                 self.canvas.show()
-            self._view.show(self.canvas.packed_pixels(), self.status, [area.describe() for area in self.areas])
+                self._view.show(self.canvas.packed_pixels(), self.status, [area.describe() for area in self.areas])
         except Exception as problem:
             self._fail(problem)
             raise
@@ -279,7 +285,7 @@ class Lab(ABC):
         self.buttons[key].on_click(lambda _: self._on_loop(partial(self._refresh_from_page, button.action)))
 
     def _fail(self, problem: Exception) -> None:
-        self.status = f"The lab stopped on an error. {type(problem).__name__}: {problem}"
+        self.status = sentences(_("The lab stopped on an error."), f"{type(problem).__name__}: {problem}")
         self._view.say(self.status, is_error=True)
 
     def _go_on(self) -> None:  # noqa: B027

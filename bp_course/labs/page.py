@@ -7,10 +7,9 @@ import ipywidgets
 from IPython.display import display
 
 from bp_course.figures.still import Picture
+from bp_course.language import _
 
 from .view import View
-
-ASLEEP = "This is a still picture of the lab. To start the lab, choose Run ▸ Run All Cells."
 
 # A widget that has lost its kernel shows an error, and can bring no style of its own. So the note after it hides it.
 _HIDE_DEAD_WIDGET = "<style>.jp-OutputArea-child:not(:has(.bp-lab)):has(+ * + * .bp-asleep) { display: none; }</style>"
@@ -27,7 +26,7 @@ class Page:
         readouts: Iterable[ipywidgets.Widget],
         folded: Sequence[ipywidgets.Widget],
     ) -> None:
-        self.fold = ipywidgets.ToggleButton(description="More controls", icon="caret-right") if folded else None
+        self.fold = ipywidgets.ToggleButton(description=_("More controls"), icon="caret-right") if folded else None
         in_view = [[widget for widget in row if widget not in folded] for row in (controls, buttons)]
         rows = [_row(in_view[0]), _row([*in_view[1], *filter(None, [self.fold])]).add_class("bp-buttons")]
         if self.fold:
@@ -46,7 +45,8 @@ class Page:
             return
         display(self.widget, exclude=["text/plain"])
         display(still)
-        note = f'{_HIDE_DEAD_WIDGET}<p class="bp-asleep"><em>{html.escape(ASLEEP)}</em></p>'
+        asleep = _("This is a still picture of the lab. To start the lab, choose Run ▸ Run All Cells.")
+        note = f'{_HIDE_DEAD_WIDGET}<p class="bp-asleep"><em>{html.escape(asleep)}</em></p>'
         display({"text/html": note}, raw=True)
 
     def close(self) -> None:

@@ -4,12 +4,17 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from bp_course.language import N_, _
+
 from .diagnosis import Advice, Choose, Lower, Raise
 from .lab import Lab
 
 
 class Remedy(NamedTuple):
-    """A change to one control: the `step`, which names its value, and the sentence `text` that asks for it."""
+    """A change to one control: the `step`, which names its value, and the sentence `text` that asks for it.
+
+    The text is English, marked with `N_`. Any {value} in it is filled in when it is shown.
+    """
 
     step: Raise | Lower | Choose
     text: str
@@ -33,21 +38,22 @@ Plan = Sequence[Remedy]  # to be done together
 def change_rate(now: float, to: float) -> Remedy:
     """The remedy that takes the learning rate from `now` to `to`."""
     if to > now:
-        return Remedy(Raise("learning_rate", to), f"Raise the learning rate: try {to:g}.")
-    return Remedy(Lower("learning_rate", to), f"Lower the learning rate: try {to:g}.")
+        return Remedy(Raise("learning_rate", to), N_("Raise the learning rate: try {value:g}."))
+    return Remedy(Lower("learning_rate", to), N_("Lower the learning rate: try {value:g}."))
 
 
 def change_momentum(now: float, to: float) -> Remedy:
     """The remedy that takes the momentum from `now` to `to`."""
     if to > now:
-        return Remedy(Raise("momentum", to), f"Raise the momentum: try {to:g}.")
-    return Remedy(Lower("momentum", to), f"Lower the momentum: try {to:g}.")
+        return Remedy(Raise("momentum", to), N_("Raise the momentum: try {value:g}."))
+    return Remedy(Lower("momentum", to), N_("Lower the momentum: try {value:g}."))
 
 
 def recommend(finding: Advice, plan: Plan) -> Advice:
     """`finding`, followed by the sentences and steps of `plan`."""
-    text = " ".join([finding.text, *(remedy.text for remedy in plan)])
-    return Advice(finding.kind, text, tuple(remedy.step for remedy in plan))
+    for remedy in plan:
+        finding = finding.then(_(remedy.text).format(value=remedy.value), remedy.step)
+    return finding
 
 
 def alone_then_together(remedies: Sequence[Remedy], first: Plan = ()) -> Iterator[Plan]:
@@ -87,4 +93,4 @@ class AdvisingLab(Lab):
                 if self.helps(trial):
                     return recommend(self.advice, list(possible.values()))
                 tried.append(trial)
-        return Advice(self.advice.kind, f"{self.advice.text} The usual remedies do not clearly help here.")
+        return self.advice.then(_("The usual remedies do not clearly help here."))

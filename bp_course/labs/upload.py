@@ -5,6 +5,8 @@ from typing import Any
 
 import traitlets
 
+from bp_course.language import _
+
 from .parts import PagePart
 
 PIECE = 128_000  # bytes
@@ -38,10 +40,10 @@ class Upload(PagePart):
             "mostBytes": most_bytes,
             "piece": PIECE,
             # The page fills in the name.
-            "tooLarge": "{name} was not uploaded: it is larger than the limit of {limit:g} MB.".format(
+            "tooLarge": _("{name} was not uploaded: it is larger than the limit of {limit:g} MB.").format(
                 name="{name}", limit=most_bytes / 1e6
             ),
-            "failed": "The upload of {name} stopped before its end. Please try again.",
+            "failed": _("The upload of {name} stopped before its end. Please try again."),
         }
         super().__init__(part="upload", description=label, facts=facts)
         self._upload, self._content = "", bytearray()

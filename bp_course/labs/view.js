@@ -123,7 +123,7 @@ class Area {
     const [, , width, height] = facts.box;
     place(this.element, facts.box);
     Object.assign(this.element.style, { width: `${100 * width}%`, height: `${100 * height}%` });
-    this.element.ariaLabel = this.hint.textContent = `${facts.label} ${facts.keys}`;
+    this.element.ariaLabel = this.hint.textContent = facts.hint;
     this.element.classList.toggle("bp-clicks", facts.clicks);
     this.element.classList.toggle("bp-anywhere", facts.anywhere);
     // The elements are kept, because a touch ends if the element that it began on is removed.

@@ -12,29 +12,29 @@ from bp_course.figures.style import BLUE, COLOURS, DASHES, GREY, INK, RED
 from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise, trouble
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, alone_then_together, change_rate
+from bp_course.language import N_, _, pgettext, sentences
 from bp_course.methods import Momentum
 from bp_course.methods.saturation import is_flat, saturated_units
 from bp_course.training import Run, train
 from bp_course.training.checks import count_unreachable
 
 CURVES: dict[str, Callable[[bp.Array], bp.Array]] = {
-    "wave": lambda x: 0.8 * np.sin(1.5 * x),
-    "hill": lambda x: 0.1 + 0.8 * np.exp(-(x**2)),
-    "V": lambda x: 0.6 * np.abs(x),
+    N_("wave"): lambda x: 0.8 * np.sin(1.5 * x),
+    N_("hill"): lambda x: 0.1 + 0.8 * np.exp(-(x**2)),
+    N_("V"): lambda x: 0.6 * np.abs(x),
 }
-HIDDEN = ["linear", "sigmoid", "tanh", "relu", "piecewise"]
-OUTPUT = ["linear", "sigmoid", "tanh", "relu"]
+OUTPUT = [N_("linear"), "sigmoid", "tanh", N_("relu")]
+HIDDEN = [*OUTPUT, N_("piecewise")]
 INPUTS = np.linspace(-3, 3, 31)[:, None]
 EPOCHS = 5000
 GOOD_FIT = 0.05  # E
 LARGEST_Z = 6  # net inputs beyond it are drawn at the edge
-TRAINED_TITLE, DIVERGED_TITLE = f"After {EPOCHS:,} epochs", "The start, before it diverged"
 USUAL_RATE, MOST_UNITS, STARTS = 0.002, 12, 10
 
-LINEAR_OUTPUT = Remedy(Choose("output", "linear"), "Choose the linear output.")
-TANH_UNITS = Remedy(Choose("hidden", "tanh"), "Choose tanh hidden units.")
-SMALL_WEIGHTS = Remedy(Lower("weight_size", 1), "Start from smaller weights: try ±1.")
-LARGER_WEIGHTS = Remedy(Raise("weight_size", 1), "Start from larger weights: try ±1.")
+LINEAR_OUTPUT = Remedy(Choose("output", "linear"), N_("Choose the linear output."))
+TANH_UNITS = Remedy(Choose("hidden", "tanh"), N_("Choose tanh hidden units."))
+SMALL_WEIGHTS = Remedy(Lower("weight_size", 1), N_("Start from smaller weights: try ±1."))
+LARGER_WEIGHTS = Remedy(Raise("weight_size", 1), N_("Start from larger weights: try ±1."))
 
 
 class Activations(AdvisingLab):
@@ -76,7 +76,7 @@ class Activations(AdvisingLab):
     'Linear hidden units add up to one straight line, however many there are. Choose tanh hidden units.'
     """
 
-    description = "An activation and its slope, the curves of the hidden units, and the trained network's fit."
+    description = N_("An activation and its slope, the curves of the hidden units, and the trained network's fit.")
     size = (9.6, 3.3)
 
     def __init__(
@@ -91,33 +91,33 @@ class Activations(AdvisingLab):
     ) -> None:
         super().__init__(
             {
-                "curve": controls.choice("curve", curve, {"wave": "wave", "hill": "hill", "V": "V"}),
-                "hidden": controls.choice("hidden", hidden, HIDDEN),
-                "output": controls.choice("output", output, OUTPUT),
-                "units": controls.int_slider("hidden units", units, 1, MOST_UNITS),
-                "weight_size": controls.log_slider("first hidden weights ±", weight_size, 0.1, 100),
-                "learning_rate": controls.log_slider("learning rate η", learning_rate, 0.0001, 0.1),
-                "seed": controls.int_slider("random start", seed, 0, STARTS - 1),
+                "curve": controls.choice(_("curve"), curve, controls.translated(CURVES)),
+                "hidden": controls.choice(pgettext("the activation of", "hidden"), hidden, controls.translated(HIDDEN)),
+                "output": controls.choice(pgettext("the activation of", "output"), output, controls.translated(OUTPUT)),
+                "units": controls.int_slider(_("hidden units"), units, 1, MOST_UNITS),
+                "weight_size": controls.log_slider(_("first hidden weights ±"), weight_size, 0.1, 100),
+                "learning_rate": controls.log_slider(_("learning rate η"), learning_rate, 0.0001, 0.1),
+                "seed": controls.int_slider(_("random start"), seed, 0, STARTS - 1),
             }
         )
 
     def build(self) -> None:
         shape, pieces, fit = self.figure.subplots(1, 3)
-        shape.set(title="Hidden activation", xlabel="net input z", xlim=(-6.3, 6.3), ylim=(-1.6, 2.6))
-        shape.set_ylabel("f(z) and f′(z)")
+        shape.set(title=_("Hidden activation"), xlabel=_("net input z"), xlim=(-6.3, 6.3), ylim=(-1.6, 2.6))
+        shape.set_ylabel(_("f(z) and f′(z)"))
         (self._function,) = shape.plot([], [], "-", color=BLUE, label="f", animated=True)
-        (self._slope,) = shape.plot([], [], "--", color=RED, label="slope f′", animated=True)
-        (self._in_use,) = shape.plot([], [], "|", color=INK, ms=9, alpha=0.4, label="z in use", animated=True)
+        (self._slope,) = shape.plot([], [], "--", color=RED, label=_("slope f′"), animated=True)
+        (self._in_use,) = shape.plot([], [], "|", color=INK, ms=9, alpha=0.4, label=_("z in use"), animated=True)
         shape.legend(loc="upper left", frameon=False)
 
-        pieces.set(title="What each hidden unit adds", xlabel="input x", xlim=(-3, 3), ylim=(-3, 3))
-        pieces.set_ylabel("$w_j^{(2)} a_j$, minus its mean")
+        pieces.set(title=_("What each hidden unit adds"), xlabel=_("input x"), xlim=(-3, 3), ylim=(-3, 3))
+        pieces.set_ylabel(_("$w_j^{(2)} a_j$, minus its mean"))
         self._pieces = LineCollection([], colors=COLOURS, linestyles=DASHES, linewidths=1.5, animated=True)
         pieces.add_collection(self._pieces, autolim=False)
 
-        fit.set(title=TRAINED_TITLE, xlabel="input x", ylabel="output y", xlim=(-3.2, 3.2), ylim=(-1.2, 2.6))
-        (self._targets,) = fit.plot([], [], "o", color=INK, mfc="white", ms=4.5, label="target t", animated=True)
-        (self._fit,) = fit.plot([], [], "-", color=BLUE, label="output y", animated=True)
+        fit.set(xlabel=_("input x"), ylabel=_("output y"), xlim=(-3.2, 3.2), ylim=(-1.2, 2.6))
+        (self._targets,) = fit.plot([], [], "o", color=INK, mfc="white", ms=4.5, label=_("target t"), animated=True)
+        (self._fit,) = fit.plot([], [], "-", color=BLUE, label=_("output y"), animated=True)
         fit.legend(loc="upper center", ncols=2, frameon=False, columnspacing=0.8, handletextpad=0.4)
         self._fit_title = fit.title
         for panel in (shape, pieces, fit):
@@ -129,7 +129,8 @@ class Activations(AdvisingLab):
         self.run = _train(settings)
         diverged = self.run.outcome == "diverged"
         self.network = _start(settings) if diverged else self.run.network  # the last weights would be off the page
-        if self._fit_title.get_text() != (title := DIVERGED_TITLE if diverged else TRAINED_TITLE):
+        title = _("The start, before it diverged") if diverged else _("After {epochs:,} epochs").format(epochs=EPOCHS)
+        if self._fit_title.get_text() != title:
             self._fit_title.set_text(title)  # this redraws the whole figure
         self.report(*self._judge())
 
@@ -138,7 +139,7 @@ class Activations(AdvisingLab):
         return error < max(GOOD_FIT, 0.5 * min(_final_error(self.run), self.run.start_error))
 
     def draw(self) -> str:
-        function, slope, *_ = bp.ACTIVATIONS[self.settings["hidden"]]
+        function, slope = bp.ACTIVATIONS[self.settings["hidden"]][:2]
         z, x = np.linspace(-LARGEST_Z, LARGEST_Z, 240), np.linspace(-3, 3, 121)
         self._function.set_data(z, function(z))
         self._slope.set_data(z, slope(z, function(z)))
@@ -150,16 +151,16 @@ class Activations(AdvisingLab):
         self._fit.set_data(x, self.network.predict(x))
         if self.run.outcome == "diverged":
             return self.advise()
-        return f"E = {self.run.errors[-1]:.3f}. {self.advise()}"
+        return sentences(_("E = {error:.3f}.").format(error=self.run.errors[-1]), self.advise())
 
     def _judge(self) -> tuple[Advice, Iterable[Plan]]:
         if _final_error(self.run) < GOOD_FIT:
-            return Advice("good", "A good fit."), []
+            return Advice("good", _("A good fit.")), []
         settings = self.settings
         rate, units, seed = settings["learning_rate"], settings["units"], settings["seed"]
         count, other_seed = min(max(2 * units, 4), MOST_UNITS), (seed + 1) % STARTS
-        more_units = Remedy(Raise("units", count), f"Add hidden units: try {count}.")
-        new_start = Remedy(Choose("seed", other_seed), f"Try random start {other_seed}.")
+        more_units = Remedy(Raise("units", count), N_("Add hidden units: try {value}."))
+        new_start = Remedy(Choose("seed", other_seed), N_("Try random start {value}."))
         usual_rate = change_rate(rate, USUAL_RATE)
         lower_rate = usual_rate if rate > USUAL_RATE else change_rate(rate, 0.0005 if rate > 0.0005 else rate)
         # Together, these lead back to settings that fit every curve.
@@ -170,33 +171,33 @@ class Activations(AdvisingLab):
     def _cause(self, lower_rate: Remedy, more_units: Remedy) -> tuple[Advice, Plan]:
         """Why the fit is poor, and the remedy that follows from that, if one does."""
         if self.run.outcome == "diverged":
-            text = f"Diverged at epoch {self.run.epochs + 1:,}: the error is now huge. The picture shows the start."
-            return Advice("diverged", text), [lower_rate]
+            text = _("Diverged at epoch {epoch:,}: the error is now huge. The picture shows the start.")
+            return Advice("diverged", text.format(epoch=self.run.epochs + 1)), [lower_rate]
         hidden, output = self.network.activations
         if count := count_unreachable(output, self.T):
-            text = f"Out of reach: a {output} output cannot give {count} of the {len(self.T)} targets."
-            return Advice("unreachable", text), [LINEAR_OUTPUT]
+            text = _("Out of reach: a {output} output cannot give {count} of the {total} targets.")
+            return Advice("unreachable", text.format(output=_(output), count=count, total=len(self.T))), [LINEAR_OUTPUT]
         if hidden == "linear":
-            text = "Linear hidden units add up to one straight line, however many there are."
+            text = _("Linear hidden units add up to one straight line, however many there are.")
             return Advice("linear", text), [TANH_UNITS]
         flat_hidden, flat_output = saturated_units(self.network, self.X)
         if flat_output.all():
-            text = "Saturated: the output unit is flat for most samples, so little gradient passes through it."
+            text = _("Saturated: the output unit is flat for most samples, so little gradient passes through it.")
             return Advice("flat_output", text), [LINEAR_OUTPUT]
         kind = trouble(np.append(self.run.start_error, self.run.errors))
         if kind in ("oscillating", "diverged"):
-            return Advice("oscillating", "Oscillating: the error goes up and down without falling."), [lower_rate]
+            return Advice("oscillating", _("Oscillating: the error goes up and down without falling.")), [lower_rate]
         if hidden == "relu":  # a ReLU unit that is flat for some samples is at work
             dead = is_flat(hidden, bp.forward(self.network, self.X).net_inputs[0]).all(axis=0)
             if dead.any():
-                text = f"Dead units: {dead.sum()} of {dead.size}. They have z < 0, and no slope, for every sample."
-                return Advice("dead", text), []
+                text = _("Dead units: {count} of {total}. They have z < 0, and no slope, for every sample.")
+                return Advice("dead", text.format(count=dead.sum(), total=dead.size)), []
         elif flat_hidden.mean() > 0.5:
-            text = f"Saturated units: {flat_hidden.sum()} of {flat_hidden.size}. Most of their z lie where f is flat."
-            return Advice("saturated", text), [SMALL_WEIGHTS]
+            text = _("Saturated units: {count} of {total}. Most of their z lie where f is flat.")
+            return Advice("saturated", text.format(count=flat_hidden.sum(), total=flat_hidden.size)), [SMALL_WEIGHTS]
         if kind:
-            return Advice("stalled", "Stalled: the bends are too few, or in the wrong places."), [more_units]
-        return Advice("slow", "The error is still falling."), []
+            return Advice("stalled", _("Stalled: the bends are too few, or in the wrong places.")), [more_units]
+        return Advice("slow", _("The error is still falling.")), []
 
 
 def _start(settings: dict[str, Any]) -> bp.Network:

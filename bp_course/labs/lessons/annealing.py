@@ -11,6 +11,7 @@ from bp_course.figures.style import BLUE, GREY, RED
 from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy
+from bp_course.language import N_, _, sentences
 from bp_course.methods import Cauchy, Method, Momentum, Squashing
 from bp_course.methods.saturation import is_saturated
 from bp_course.problems import datasets
@@ -24,13 +25,13 @@ LOWEST_SHOWN = 0.004
 MOST, CLEAR_GAIN = 40, 4  # starts solved
 HOT, COLD = 10, 0.005  # temperatures at the last epoch
 
-SQUASH = Remedy(Choose("squash", True), "Turn on squashing.")
-NO_LIMIT = Remedy(Choose("limit", False), "Remove the limit on jumps.")
-NO_JUMPS = Remedy(Raise("mix", 1), "Raise the mix to 1, which is BP alone.")
-COOLER = Remedy(Lower("temperature", 1000), "Lower the temperature: try 1000.")
-WARMER = Remedy(Raise("temperature", 1000), "Raise the temperature: try 1000.")
-MORE_BP = Remedy(Raise("mix", 0.9), "Raise the mix: try 0.9.")
-LESS_BP = Remedy(Lower("mix", 0.9), "Lower the mix: try 0.9.")
+SQUASH = Remedy(Choose("squash", True), N_("Turn on squashing."))
+NO_LIMIT = Remedy(Choose("limit", False), N_("Remove the limit on jumps."))
+NO_JUMPS = Remedy(Raise("mix", 1), N_("Raise the mix to 1, which is BP alone."))
+COOLER = Remedy(Lower("temperature", 1000), N_("Lower the temperature: try 1000."))
+WARMER = Remedy(Raise("temperature", 1000), N_("Raise the temperature: try 1000."))
+MORE_BP = Remedy(Raise("mix", 0.9), N_("Raise the mix: try 0.9."))
+LESS_BP = Remedy(Lower("mix", 0.9), N_("Lower the mix: try 0.9."))
 
 
 class Annealing(AdvisingLab):
@@ -71,7 +72,9 @@ class Annealing(AdvisingLab):
     True
     """
 
-    description = "XOR from fifty starts: error curves under Cauchy training, and the starts solved beside BP alone."
+    description = N_(
+        "XOR from fifty starts: error curves under Cauchy training, and the starts solved beside BP alone."
+    )
 
     def __init__(
         self, temperature: float = 1000, mix: float = 0.9, width: int = 5, limit: bool = True, squash: bool = False
@@ -79,29 +82,37 @@ class Annealing(AdvisingLab):
         self.X, self.T = datasets.xor()
         super().__init__(
             {
-                "temperature": controls.log_slider("first temperature τ₀", temperature, 0.1, 1e6),
-                "mix": controls.slider("mix m (0 jumps, 1 BP)", mix, 0, 1, 0.05),
-                "width": controls.choice("starting weights", width, {f"within ±{w}": w for w in (1, 5, 20)}),
-                "limit": controls.checkbox("limit jumps to ±1", limit),
-                "squash": controls.checkbox("squashing", squash),
+                "temperature": controls.log_slider(_("first temperature τ₀"), temperature, 0.1, 1e6),
+                "mix": controls.slider(_("mix m (0 jumps, 1 BP)"), mix, 0, 1, 0.05),
+                "width": controls.choice(
+                    _("starting weights"), width, {_("within ±{width}").format(width=w): w for w in (1, 5, 20)}
+                ),
+                "limit": controls.checkbox(_("limit jumps to ±1"), limit),
+                "squash": controls.checkbox(_("squashing"), squash),
             }
         )
 
     def build(self) -> None:
         left, right = self.figure.subplots(1, 2)
-        left.set(title=f"The first {TRACED} starts", xlabel="epoch", ylabel="error E", xscale="log", yscale="log")
+        left.set(
+            title=_("The first {count} starts").format(count=TRACED),
+            xlabel=_("epoch"),
+            ylabel=_("error E"),
+            xscale="log",
+            yscale="log",
+        )
         left.set(xlim=(1, EPOCHS), ylim=(LOWEST_SHOWN, 2.5))
         self._traces = {
-            True: LineCollection([], color=BLUE, linewidth=1, label="solved", animated=True),
-            False: LineCollection([], color=RED, linewidth=1.2, linestyle="--", label="not solved", animated=True),
+            True: LineCollection([], color=BLUE, linewidth=1, label=_("solved"), animated=True),
+            False: LineCollection([], color=RED, linewidth=1.2, linestyle="--", label=_("not solved"), animated=True),
         }
         for traces in self._traces.values():
             left.add_collection(traces, autolim=False)
-        right.set(title=f"All {STARTS} starts", xlabel="epoch", ylabel="starts solved")
+        right.set(title=_("All {starts} starts").format(starts=STARTS), xlabel=_("epoch"), ylabel=_("starts solved"))
         right.set(xlim=(0, EPOCHS), ylim=(-1, STARTS + 1))
         right.grid()
-        (self._bp_count,) = right.step([], [], "--", where="post", color=GREY, label="BP alone", animated=True)
-        (self._count,) = right.step([], [], "-", where="post", color=BLUE, label="your settings", animated=True)
+        (self._bp_count,) = right.step([], [], "--", where="post", color=GREY, label=_("BP alone"), animated=True)
+        (self._count,) = right.step([], [], "-", where="post", color=BLUE, label=_("your settings"), animated=True)
         self.figure.legend(loc="outside lower center", ncols=4)
 
     def update(self, changed: set[str]) -> None:
@@ -126,8 +137,11 @@ class Annealing(AdvisingLab):
             epochs = _solved_at(runs)
             line.set_data([0, *epochs, last], [*range(len(epochs) + 1), len(epochs)])
         if self._epochs < EPOCHS:
-            return f"Solved {self.solved} of {STARTS} in the first {self._epochs} epochs."
-        return f"Solved {self.solved} of {STARTS}; BP alone solves {self.solved_by_bp}. {self.advise()}"
+            return _("Solved {solved} of {starts} in the first {epochs} epochs.").format(
+                solved=self.solved, starts=STARTS, epochs=self._epochs
+            )
+        tally = _("Solved {solved} of {starts}; BP alone solves {by_bp}.")
+        return sentences(tally.format(solved=self.solved, starts=STARTS, by_bp=self.solved_by_bp), self.advise())
 
     def _trainer_for(self, method: Method) -> Trainer:
         return Trainer(self._starts, self.X, self.T, method, tolerance=TOLERANCE)
@@ -145,23 +159,27 @@ class Annealing(AdvisingLab):
 
     def _judge(self) -> tuple[Advice, Iterable[Plan]]:
         if self.solved >= MOST:
-            return Advice("good", "Most starts are solved."), []
+            return Advice("good", _("Most starts are solved.")), []
         settings, failed = self.settings, [run.network for run in self.runs if run.outcome != "goal"]
         jumps, last_temperature = settings["mix"] < 1, Cauchy(settings["temperature"]).temperature_after(EPOCHS)
         saturated = sum(is_saturated(net, self.X) for net in failed)
         # Lesson 08's best method from any start: a long jump lands somewhere new, and a squash lets it learn there.
         best = [SQUASH, NO_LIMIT, COOLER, WARMER, MORE_BP, LESS_BP]
         if jumps and last_temperature > HOT:
-            text = "Too hot: at the last epoch the jumps are still long, and rises are accepted."
+            text = _("Too hot: at the last epoch the jumps are still long, and rises are accepted.")
             return Advice("hot", text), [[COOLER], best]
         if jumps and settings["width"] == 1 and self.solved <= self.solved_by_bp - CLEAR_GAIN and settings["mix"] > 0:
-            return Advice("harmful_jumps", "From small starting weights, these jumps do harm."), [[NO_JUMPS], best]
+            return Advice("harmful_jumps", _("From small starting weights, these jumps do harm.")), [[NO_JUMPS], best]
         if jumps and last_temperature < COLD:
-            return Advice("cold", "Too cold: the jumps become tiny before they find a solution."), [[WARMER], best]
+            return Advice("cold", _("Too cold: the jumps become tiny before they find a solution.")), [[WARMER], best]
         if saturated > len(failed) / 2:
-            text = f"Saturated: in {saturated} of the other {len(failed)}, a layer sits on the sigmoid's flat ends."
-            return Advice("saturated", text), [[SQUASH], [SQUASH, NO_LIMIT], best]
-        text = f"The other {len(failed)} have stalled, or need more time."
+            text = _("Saturated: in {saturated} of the other {failed}, a layer sits on the sigmoid's flat ends.")
+            return Advice("saturated", text.format(saturated=saturated, failed=len(failed))), [
+                [SQUASH],
+                [SQUASH, NO_LIMIT],
+                best,
+            ]
+        text = _("The other {failed} have stalled, or need more time.").format(failed=len(failed))
         first = [NO_JUMPS] if settings["width"] == 1 else [SQUASH]
         return Advice("stalled", text), [first, [SQUASH, NO_LIMIT], best]
 

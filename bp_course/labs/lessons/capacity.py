@@ -12,6 +12,7 @@ from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy
+from bp_course.language import N_, _, sentences
 from bp_course.methods import Rprop, WeightDecay
 from bp_course.problems.generalisation import Split, noisy_wave, rms_error, wave
 from bp_course.training.trainer import Trainer
@@ -24,15 +25,15 @@ ENOUGH_BEND = 0.8  # of the wave's
 # What the best straight line leaves of the wave.
 BEND = wave(WAVE_GRID) - np.polyval(np.polyfit(WAVE_GRID, wave(WAVE_GRID), 1), WAVE_GRID)
 
-MORE_UNITS = Remedy(Raise("hidden", 3), "Add hidden units: try 3.")
-FEWER_UNITS = Remedy(Lower("hidden", 3), "Use fewer hidden units: try 3.")
-SOME_DECAY = Remedy(Raise("decay", 0.02), "Raise the weight decay: try 0.02.")
-MORE_DECAY = Remedy(Raise("decay", 0.1), "Raise the weight decay: try 0.1.")
-DECAY_AS_WELL = Remedy(MORE_DECAY.step, "To keep them from following the noise, raise the weight decay: try 0.1.")
-LESS_DECAY = Remedy(Lower("decay", 0.01), "Lower the weight decay: try 0.01.")
-NO_DECAY = Remedy(Lower("decay", 0), "Lower the weight decay to 0.")
-STOP_EARLY = Remedy(Choose("stop_early", True), "Turn on early stopping.")
-TRAIN_ON = Remedy(Choose("stop_early", False), "Turn off early stopping.")
+MORE_UNITS = Remedy(Raise("hidden", 3), N_("Add hidden units: try {value}."))
+FEWER_UNITS = Remedy(Lower("hidden", 3), N_("Use fewer hidden units: try 3."))
+SOME_DECAY = Remedy(Raise("decay", 0.02), N_("Raise the weight decay: try {value}."))
+MORE_DECAY = Remedy(Raise("decay", 0.1), N_("Raise the weight decay: try {value}."))
+DECAY_AS_WELL = Remedy(MORE_DECAY.step, N_("To keep them from following the noise, raise the weight decay: try 0.1."))
+LESS_DECAY = Remedy(Lower("decay", 0.01), N_("Lower the weight decay: try 0.01."))
+NO_DECAY = Remedy(Lower("decay", 0), N_("Lower the weight decay to 0."))
+STOP_EARLY = Remedy(Choose("stop_early", True), N_("Turn on early stopping."))
+TRAIN_ON = Remedy(Choose("stop_early", False), N_("Turn off early stopping."))
 AGAINST_UNDERFITTING = [
     [MORE_UNITS],
     [LESS_DECAY],
@@ -83,7 +84,7 @@ class Capacity(AdvisingLab):
     ['underfitting', 'good', 'overfitting']
     """
 
-    description = "A network's curve over noisy samples of a wave, beside its training and validation errors."
+    description = N_("A network's curve over noisy samples of a wave, beside its training and validation errors.")
     data: Split
 
     def __init__(
@@ -91,33 +92,33 @@ class Capacity(AdvisingLab):
     ) -> None:
         super().__init__(
             {
-                "hidden": controls.int_slider("hidden units", hidden, 1, 30),
-                "noise": controls.slider("noise on the targets", noise, 0, 0.5, 0.05),
-                "decay": controls.slider("weight decay λ", decay, 0, 0.5, 0.005),
-                "seed": controls.int_slider("data set", seed, 0, 9),
-                "stop_early": controls.checkbox("early stopping", stop_early),
+                "hidden": controls.int_slider(_("hidden units"), hidden, 1, 30),
+                "noise": controls.slider(_("noise on the targets"), noise, 0, 0.5, 0.05),
+                "decay": controls.slider(_("weight decay λ"), decay, 0, 0.5, 0.005),
+                "seed": controls.int_slider(_("data set"), seed, 0, 9),
+                "stop_early": controls.checkbox(_("early stopping"), stop_early),
             },
-            {"reset_samples": controls.Button("Reset samples", self._reset_samples)},
+            {"reset_samples": controls.Button(_("Reset samples"), self._reset_samples)},
         )
 
     def build(self) -> None:
         left, right = self.figure.subplots(1, 2)
         draw_wave(left)
-        left.set(ylabel="output y", ylim=(-2.6, 2.6))
-        (self._curve,) = left.plot([], [], "-", color=BLUE, label="output y", animated=True)
+        left.set(ylabel=_("output y"), ylim=(-2.6, 2.6))
+        (self._curve,) = left.plot([], [], "-", color=BLUE, label=_("output y"), animated=True)
         (self._targets,) = left.plot(
-            [], [], "o", color=INK, mfc="white", ms=6, label="target t: drag it", animated=True
+            [], [], "o", color=INK, mfc="white", ms=6, label=_("target t: drag it"), animated=True
         )
-        right.set(xlabel="epoch", ylabel="RMSE", xscale="log", xlim=(1, EPOCHS), ylim=(0, 0.9))
+        right.set(xlabel=_("epoch"), ylabel="RMSE", xscale="log", xlim=(1, EPOCHS), ylim=(0, 0.9))
         right.grid()
-        (self._training,) = right.plot([], [], "-", color=BLUE, label="training", animated=True)
-        (self._validation,) = right.plot([], [], "--", color=RED, label="validation", animated=True)
-        self._noise = right.axhline(0, color=GREY, linestyle=":", label="the noise", animated=True)
+        (self._training,) = right.plot([], [], "-", color=BLUE, label=_("training"), animated=True)
+        (self._validation,) = right.plot([], [], "--", color=RED, label=_("validation"), animated=True)
+        self._noise = right.axhline(0, color=GREY, linestyle=":", label=_("the noise"), animated=True)
         for axes in (left, right):
             axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
         self.listen(
             left,
-            "Drag a sample, and the network is trained again.",
+            _("Drag a sample, and the network is trained again."),
             drag=self._move_sample,
             handles=lambda: np.hstack(self.data.training),
         )
@@ -138,16 +139,16 @@ class Capacity(AdvisingLab):
         self._curve.set_data(WAVE_GRID, self.network.predict(WAVE_GRID))
         self._targets.set_data(*self.data.training)
         self._noise.set_ydata([self.settings["noise"]] * 2)
-        for line, errors, (_, T) in (
+        for line, errors, (_X, T) in (
             (self._training, self.run.errors, self.data.training),
             (self._validation, self.run.validation_errors, self.data.validation),
         ):
             line.set_data(np.arange(1, len(errors) + 1), np.sqrt(2 * errors / T.size))
-        training, validation, _ = self.errors
-        sentences = [f"RMSE: training {training:.2f}, validation {validation:.2f}."]
+        text = _("RMSE: training {training:.2f}, validation {validation:.2f}.")
+        facts = [text.format(training=self.errors[0], validation=self.errors[1])]
         if self.settings["stop_early"]:
-            sentences.append(f"Kept epoch {self.run.validation_errors.argmin() + 1}.")
-        return " ".join([*sentences, self.advise()])
+            facts.append(_("Kept epoch {epoch}.").format(epoch=self.run.validation_errors.argmin() + 1))
+        return sentences(*facts, self.advise())
 
     def _move_sample(self, pointer: Pointer) -> None:
         X, T = (part.copy() for part in self.data.training)  # a learner may hold the old ones
@@ -183,13 +184,13 @@ class Capacity(AdvisingLab):
         turns = np.ptp(np.sign(np.diff(curve))) == 2
         is_stiff = not turns or (curve @ BEND < ENOUGH_BEND * (BEND @ BEND) and training > 0.9 * noise)
         if not is_stiff and _distance_from_wave(self.network) < max(CLOSE, 0.7 * self._drawn_noise + CLOSE / 2):
-            return Advice("good", "A good fit: it stays near the true curve."), []
+            return Advice("good", _("A good fit: it stays near the true curve.")), []
         if is_stiff or training > noise:
-            return Advice("underfitting", "Underfitting: it does not follow the wave."), AGAINST_UNDERFITTING
+            return Advice("underfitting", _("Underfitting: it does not follow the wave.")), AGAINST_UNDERFITTING
         if training >= self.errors[1]:  # an overfitted network does better on its own samples than on new ones
-            text = "Some samples lie far from the true curve, and pull the fit towards them."
+            text = _("Some samples lie far from the true curve, and pull the fit towards them.")
             return Advice("outliers", text), AGAINST_OVERFITTING
-        return Advice("overfitting", "Overfitting: it follows the noise."), AGAINST_OVERFITTING
+        return Advice("overfitting", _("Overfitting: it follows the noise.")), AGAINST_OVERFITTING
 
 
 def _noise_in(X: bp.Array, T: bp.Array) -> float:

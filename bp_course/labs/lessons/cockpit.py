@@ -13,16 +13,15 @@ from bp_course.figures.style import GREY
 from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.gestures import Pointer
+from bp_course.language import N_, _, listed, sentences
 
 from .cockpit_advice import HIDDEN, HIGHEST_RATE, LOWEST_RATE, MOST_UNITS, advise, suited_rate
 from .cockpit_curve import ErrorPanel
-from .cockpit_panels import HiddenPanel, Plane
+from .cockpit_panels import HiddenPanel, Plane, input_names
 from .cockpit_run import Change, GradientFunction, SteeredRun
 from .cockpit_samples import TASKS, SampleSet, own_task
 from .cockpit_weights import Part, WeightsPanel, describe
 
-ACTIVATIONS = {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu", "linear": "linear"}
-LOSSES = {"squared error": "squared", "cross-entropy": "cross_entropy"}
 BATCH_SIZES = (1, 2, 5, 10, 20, 50)
 FOLDED = ["hidden_2", "hidden_3", "noise", "held_out", "activation", "loss", "batch_size", "click_adds"]
 
@@ -101,7 +100,7 @@ class Cockpit(AnimatedLab):
     ([2, 6, 4, 1], 42, 1)
     """
 
-    description = (
+    description = N_(
         "Training cockpit: the network's output over the plane of inputs, the samples as the hidden layer sees them, "
         "the weights, and the error after each epoch."
     )
@@ -129,24 +128,24 @@ class Cockpit(AnimatedLab):
         X: ArrayLike | None = None,
         T: ArrayLike | None = None,
     ) -> None:
-        self._tasks, names = dict(TASKS), {name: name for name in TASKS}
+        self._tasks, names = dict(TASKS), controls.translated(TASKS)
         if X is not None or T is not None:
-            self._tasks["own"], names["your data"], problem = own_task(X, T, network is None), "own", "own"
+            self._tasks["own"], names[_("your data")], problem = own_task(X, T, network is None), "own", "own"
         if not isinstance(problem, str):
-            raise ValueError("problem is a name, such as 'circles'. Give your own samples as Cockpit(X=X, T=T).")
+            raise ValueError(_("problem is a name, such as 'circles'. Give your own samples as Cockpit(X=X, T=T)."))
         problem = {name.lower(): name for name in self._tasks}.get(problem.lower(), problem)
-        problems = controls.choice("problem", problem, names)
+        problems = controls.choice(_("problem"), problem, names)
         if hidden is None:
             hidden = self._tasks[problem].enough_hidden if network is None else network.sizes[1:-1]
         layers = _three_layers(hidden, hidden_2, hidden_3)
         activation = str(activation or (network.activations[0] if network else "sigmoid")).lower()
         if network is not None and (network.sizes, network.activations) != (shape := _shape(layers, activation)):
+            text = _("The cockpit needs a network of sizes {sizes} with {kinds}; got {got_sizes} with {got_kinds}.")
             raise ValueError(
-                f"The cockpit needs a network of sizes {shape[0]} with {shape[1]}; "
-                f"got {network.sizes} with {network.activations}."
+                text.format(sizes=shape[0], kinds=shape[1], got_sizes=network.sizes, got_kinds=network.activations)
             )
         if gradients is not None and not callable(gradients):
-            raise ValueError("gradients must be your function itself, with no brackets after its name.")
+            raise ValueError(_("gradients must be your function itself, with no brackets after its name."))
         self._seed, self._gradients = whole_number("seed", seed, 0), gradients
         self._given_start = None if network is None else network.copy()
         self._chosen_rate = 0.2 if learning_rate is None else None  # the lab's own choice, until the learner makes one
@@ -157,26 +156,28 @@ class Cockpit(AnimatedLab):
             batch_size = whole_number("batch_size", batch_size, 1)
             batches = {str(size): size for size in sorted({*BATCH_SIZES, batch_size})}
         rate = 0.2 if learning_rate is None else learning_rate
+        activations = {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu", _("linear"): "linear"}
+        losses = {_("squared error"): "squared", _("cross-entropy"): "cross_entropy"}
         super().__init__(
             {
-                "learning_rate": controls.log_slider("learning rate η", rate, LOWEST_RATE, HIGHEST_RATE),
-                "momentum": controls.slider("momentum α", momentum, 0, 0.99),
-                "hidden": controls.int_slider("hidden units", layers[0], 1, MOST_UNITS),
+                "learning_rate": controls.log_slider(_("learning rate η"), rate, LOWEST_RATE, HIGHEST_RATE),
+                "momentum": controls.slider(_("momentum α"), momentum, 0, 0.99),
+                "hidden": controls.int_slider(_("hidden units"), layers[0], 1, MOST_UNITS),
                 "problem": problems,
-                "hidden_2": controls.int_slider("units in layer 2", layers[1], 0, MOST_UNITS),
-                "hidden_3": controls.int_slider("units in layer 3", layers[2], 0, MOST_UNITS),
-                "noise": controls.slider("noise", noise, 0, 0.4),
-                "held_out": controls.slider("share held out", held_out, 0, 0.5, 0.05),
-                "activation": controls.choice("activation", activation, ACTIVATIONS),
-                "loss": controls.choice("loss", loss, LOSSES),
-                "batch_size": controls.choice("batch size", batch_size, {"all samples": "all", **batches}),
-                "click_adds": controls.choice("a click adds", click_adds, {"a circle": 0, "a square": 1}),
+                "hidden_2": controls.int_slider(_("units in layer 2"), layers[1], 0, MOST_UNITS),
+                "hidden_3": controls.int_slider(_("units in layer 3"), layers[2], 0, MOST_UNITS),
+                "noise": controls.slider(_("noise"), noise, 0, 0.4),
+                "held_out": controls.slider(_("share held out"), held_out, 0, 0.5, 0.05),
+                "activation": controls.choice(_("activation"), activation, activations),
+                "loss": controls.choice(_("loss"), loss, losses),
+                "batch_size": controls.choice(_("batch size"), batch_size, {_("all samples"): "all", **batches}),
+                "click_adds": controls.choice(_("a click adds"), click_adds, {_("a circle"): 0, _("a square"): 1}),
             },
             {
-                "new_start": controls.Button("New start", self._new_start),
-                "pin_run": controls.Button("Pin run", self._pin),
-                "unpin": controls.Button("Unpin", self._unpin),
-                "restore_samples": controls.Button("Restore samples", self._restore_samples),
+                "new_start": controls.Button(_("New start"), self._new_start),
+                "pin_run": controls.Button(_("Pin run"), self._pin),
+                "unpin": controls.Button(_("Unpin"), self._unpin),
+                "restore_samples": controls.Button(_("Restore samples"), self._restore_samples),
             },
             folded=FOLDED,
         )
@@ -216,22 +217,22 @@ class Cockpit(AnimatedLab):
             return self.figure.add_axes(tuple(np.divide(inches, self.size * 2)))
 
         plane, weights = panel(0.7, 2.15, 1.98, 1.98), panel(6.5, 1.98, 3.05, 2.15)
-        self._surface = Plane(plane, "Output y")
-        plane.text(1.06, 0.02, "Click to add\nor remove\na sample.", color=GREY, size=9, transform=plane.transAxes)
+        self._surface = Plane(plane, _("Output y"))
+        plane.text(1.06, 0.02, _("Click to add\nor remove\na sample."), color=GREY, size=9, transform=plane.transAxes)
         self._hidden = HiddenPanel(panel(4.4, 2.15, 1.98, 1.98))
         self._weights = WeightsPanel(weights)
-        source = "built-in\ngradients" if self._gradients is None else "your\ngradients"
+        source = _("built-in\ngradients") if self._gradients is None else _("your\ngradients")
         weights.text(0.99, 0.04, source, ha="right", color=GREY, size=9, transform=weights.transAxes)
         self._curve = ErrorPanel(panel(0.7, 0.48, 8.6, 1))
         self.listen(
             plane,
-            "Click to add a sample, or click a sample to remove it. Hold Shift to add one of the other class.",
+            _("Click to add a sample, or click a sample to remove it. Hold Shift to add one of the other class."),
             click=self._add_or_remove,
             handles=lambda: self._samples.X,
         )
         self.listen(
             weights,
-            "Point at a weight or a unit to read its value and its gradient.",
+            _("Point at a weight or a unit to read its value and its gradient."),
             hover=self._point,
             handles=self._weights.places,
             step_through=True,
@@ -293,7 +294,7 @@ class Cockpit(AnimatedLab):
         X, T, held = samples.scaled(samples.X), samples.T, samples.held
         caption, pointed = describe(self._pointed, run) if self._pointed else ("", "")
         self._surface.paint(self._surface_values(), samples.X, T, held)
-        self._surface.name_axes(*samples.task.inputs)
+        self._surface.name_axes(*samples.task.inputs or input_names())
         self._surface.name_classes(samples.task.classes, bool(held.any()))
         self._hidden.show(run.network, X, T, held)
         self._weights.show(run.network, self._pointed, caption)
@@ -301,20 +302,20 @@ class Cockpit(AnimatedLab):
         self.buttons["restore_samples"].layout.display = None if samples.is_edited else "none"
 
         is_right = np.abs(run.network.predict(X) - T)[:, 0] < 0.5
-        score = f"{is_right[~held].sum()} of {len(run.X)}"
-        sentences = [f"Epoch {self.epoch:,}, E = {self.errors[-1]:.3g}, {score} samples on the correct side."]
+        score = _("Epoch {epoch:,}, E = {error:.3g}, {right} of {count} samples on the correct side.")
+        facts = [score.format(epoch=self.epoch, error=self.errors[-1], right=is_right[~held].sum(), count=len(run.X))]
         if held.any():
-            sentences.append(f"Held out: {is_right[held].sum()} of {held.sum()}.")
+            facts.append(_("Held out: {right} of {count}.").format(right=is_right[held].sum(), count=held.sum()))
         if self._gradients is not None:
-            sentences.append("The gradients come from your function.")
+            facts.append(_("The gradients come from your function."))
         self.advice = advise(run, samples, self.settings)
-        return " ".join([*sentences, self.advice.text, pointed]).strip()
+        return sentences(*facts, self.advice.text, pointed)
 
     def _surface_values(self) -> bp.Array:
         """The output over the plane, or the activation of the unit that is pointed at, from 0 to 1."""
         net, grid = self._run.network, self._samples.scaled(self._surface.span(self._samples.limits))
         layer, unit = self._pointed if self._pointed and len(self._pointed) == 2 else (len(net.weights), 0)
-        title = "Output y" if layer == len(net.weights) else "Output of this unit"
+        title = _("Output y") if layer == len(net.weights) else _("Output of this unit")
         if self._surface.axes.get_title() != title:
             self._surface.axes.set_title(title)
         passed = bp.forward(net, grid)
@@ -360,8 +361,9 @@ class Cockpit(AnimatedLab):
 
     def _pin(self) -> None:
         net = self._run.network
-        label = f"{'-'.join(map(str, net.sizes))} {net.activations[0]}, {self.changes[0]}"
-        self._curve.pin(self.errors, f"pinned: {label}, then steered" if len(self.changes) > 1 else f"pinned: {label}")
+        run = listed([f"{'-'.join(map(str, net.sizes))} {_(net.activations[0])}", self.changes[0]])
+        label = _("pinned: {run}, then steered") if len(self.changes) > 1 else _("pinned: {run}")
+        self._curve.pin(self.errors, label.format(run=run))
 
     def _unpin(self) -> None:
         self._curve.pin(np.empty(0), "")
@@ -371,9 +373,9 @@ def _three_layers(hidden: int | Sequence[int], second: int, third: int) -> list[
     """The size of each of the three hidden layers, with 0 for one that is left out."""
     sizes = np.ravel(hidden).tolist()
     if not 1 <= len(sizes) <= 3:
-        raise ValueError(f"The cockpit takes one to three hidden layers; got the sizes {sizes}.")
+        raise ValueError(_("The cockpit takes one to three hidden layers; got the sizes {sizes}.").format(sizes=sizes))
     if len(sizes) > 1 and (second or third):
-        raise ValueError("Give the hidden layers' sizes either as a list in hidden, or as hidden_2 and hidden_3.")
+        raise ValueError(_("Give the hidden layers' sizes either as a list in hidden, or as hidden_2 and hidden_3."))
     return [*sizes, second, third][:3]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Press, trouble
+from bp_course.language import _
 
 from .cockpit_run import SteeredRun
 from .cockpit_samples import SampleSet
@@ -35,23 +36,24 @@ def suited_rate(run: SteeredRun) -> float:
 def advise(run: SteeredRun, samples: SampleSet, settings: Mapping[str, Any]) -> Advice:
     """Says how `run` is going on its `samples`, and what to change in the cockpit's `settings`."""
     if run.epoch == 0 and not run.has_diverged:
-        return Advice("ready", "Press Play. You can move η and α while it learns.")
+        return Advice("ready", _("Press Play. You can move η and α while it learns."))
     residuals = np.abs(run.network.predict(run.X) - run.T)
     if residuals.max() < SOLVED_WITHIN:
-        return Advice("solved", f"Solved: every output is within {SOLVED_WITHIN} of its target.{_overfitting(run)}")
+        text = _("Solved: every output is within {distance} of its target.").format(distance=SOLVED_WITHIN)
+        return Advice("solved", text).then(_overfitting(run))
     if run.gradients_differ:
-        text = "They differ from those of backpropagation, so check your function before you change any setting."
+        text = _("They differ from those of backpropagation, so check your function before you change any setting.")
         return Advice("wrong_gradients", text)
     errors = run.errors[max(run.resumed_at, default=0) :]
     if run.has_diverged:
         kind: str | None = "diverged"
     elif len(errors) <= SETTLING:
-        return Advice("learning", "Learning.")
+        return Advice("learning", _("Learning."))
     else:
         is_creeping = len(errors) > LONGEST_PLATEAU and errors[-1] > CREEPING * errors[len(errors) // 2]
         kind = trouble(errors, run.network, run.X) or ("creeping" if is_creeping else None)
     if kind and settings["activation"] == "linear" and kind != "diverged":
-        text = "Stalled: linear layers can draw only one straight line. Choose tanh as the activation."
+        text = _("Stalled: linear layers can draw only one straight line. Choose tanh as the activation.")
         return Advice("linear", text, (Choose("activation", "tanh"),))
     return (
         _on_large_steps(kind, run, settings)
@@ -68,13 +70,14 @@ def _on_large_steps(kind: str | None, run: SteeredRun, settings: Mapping[str, An
     blamed = run.changes[:1] if _has_learnt_part(run) and kind not in ("diverged", "oscillating") else run.changes
     if kind and any(change.learning_rate > 2 * _good_rate(run, change.momentum) for change in blamed):
         fact = {
-            "diverged": "Diverged: each step overshoots, and the error is now huge.",
-            "oscillating": "Oscillating: the error goes up and down without falling.",
-            "saturated": "Saturated: large steps have pushed units onto the flat parts of their activation.",
-        }.get(kind, "Stalled: large steps have moved the weights too far.")
-        return Advice(kind, f"{fact} Set the learning rate to {good:g}, and press Reset.", (*set_rate, Press("reset")))
+            "diverged": _("Diverged: each step overshoots, and the error is now huge."),
+            "oscillating": _("Oscillating: the error goes up and down without falling."),
+            "saturated": _("Saturated: large steps have pushed units onto the flat parts of their activation."),
+        }.get(kind, _("Stalled: large steps have moved the weights too far."))
+        remedy = _("Set the learning rate to {rate:g}, and press Reset.").format(rate=good)
+        return Advice(kind, fact).then(remedy, *set_rate, Press("reset"))
     if kind == "diverged":
-        text = "Diverged: each step overshoots, and the error is now huge. Lower the learning rate, and press Reset."
+        text = _("Diverged: each step overshoots, and the error is now huge. Lower the learning rate, and press Reset.")
         return Advice(kind, text, (Lower("learning_rate"), Press("reset")))
     return None
 
@@ -83,29 +86,31 @@ def _on_rate(kind: str | None, run: SteeredRun, settings: Mapping[str, Any]) -> 
     rate, good = settings["learning_rate"], _good_rate(run, settings["momentum"])
     since_change = run.errors[run.changes[-1].epoch :]
     if kind == "oscillating" and len(since_change) <= SETTLING:
-        return Advice("learning", "Learning.")
+        return Advice("learning", _("Learning."))
     if kind == "oscillating" and trouble(since_change) == kind and rate > max(good / 8, LOWEST_RATE):
-        text = "Oscillating: the error goes up and down without falling. Lower the learning rate."
+        text = _("Oscillating: the error goes up and down without falling. Lower the learning rate.")
         return Advice(kind, text, (Lower("learning_rate"),))
     if any(change.learning_rate >= good for change in run.changes[:-1]) and rate > good / 20:
         return None  # it was lowered on purpose
     set_rate = (Choose("learning_rate", good),)
     if kind == "stalled" and rate < good / 2 and not _has_learnt_part(run):
-        return Advice(
-            "slow", f"On a plateau: the error is hardly falling. Raise the learning rate to {good:g}.", set_rate
-        )
+        text = _("On a plateau: the error is hardly falling. Raise the learning rate to {rate:g}.")
+        return Advice("slow", text.format(rate=good), set_rate)
     if (kind is None and rate < good / 10) or (kind == "creeping" and rate < good / 2):
-        return Advice("slow", f"Learning slowly. Raise the learning rate to {good:g}.", set_rate)
+        return Advice("slow", _("Learning slowly. Raise the learning rate to {rate:g}.").format(rate=good), set_rate)
     return None
 
 
 def _on_size(kind: str | None, samples: SampleSet, settings: Mapping[str, Any]) -> Advice | None:
-    enough, fact = samples.task.enough_hidden, "The network may be too small for these samples."
+    enough, too_small = (
+        samples.task.enough_hidden,
+        Advice("too_small", _("The network may be too small for these samples.")),
+    )
     if settings["hidden"] < enough:
-        return Advice("too_small", f"{fact} Try {enough} hidden units.", (Choose("hidden", enough),))
+        return too_small.then(_("Try {count} hidden units.").format(count=enough), Choose("hidden", enough))
     for layer, name in enumerate(HIDDEN[1:], start=2):
         if kind and 0 < settings[name] < min(enough, 4):
-            return Advice("too_small", f"{fact} Try 4 units in layer {layer}.", (Choose(name, 4),))
+            return too_small.then(_("Try 4 units in layer {layer}.").format(layer=layer), Choose(name, 4))
     return None
 
 
@@ -113,29 +118,31 @@ def _on_stall(
     kind: str | None, run: SteeredRun, samples: SampleSet, settings: Mapping[str, Any], share_right: float
 ) -> Advice:
     if kind is None:
-        return Advice("learning", f"Learning.{_overfitting(run)}")
-    plateau = Advice("plateau", "On a plateau: the error is hardly falling. That often ends by itself, so wait.")
+        return Advice("learning", _("Learning.")).then(_overfitting(run))
+    plateau = Advice("plateau", _("On a plateau: the error is hardly falling. That often ends by itself, so wait."))
     if samples.may_overlap and _has_learnt_part(run) and share_right >= NEARLY_ALL * samples.share_unmixed():
         if share_right < NEARLY_ALL and run.epoch < LONGEST_PLATEAU:
             return plateau
-        text = "The error has stopped falling. The samples that are still wrong may lie among the other class."
-        return Advice("levelled", text + _overfitting(run))
+        text = _("The error has stopped falling. The samples that are still wrong may lie among the other class.")
+        return Advice("levelled", text).then(_overfitting(run))
     if not _has_learnt_part(run):
         if run.epoch < LONGEST_PLATEAU:
             return plateau
         if settings["activation"] == "sigmoid" and len(run.network.weights) > 2 and not run.has_own_gradients:
-            text = "Stalled: the gradient shrinks in each sigmoid layer on its way back. Choose tanh as the activation."
+            text = _(
+                "Stalled: the gradient shrinks in each sigmoid layer on its way back. Choose tanh as the activation."
+            )
             return Advice("vanishing", text, (Choose("activation", "tanh"),))
-    fact = "Stuck: the error has almost stopped falling, and larger steps seldom free such a run."
+    stuck = Advice("stuck", _("Stuck: the error has almost stopped falling, and larger steps seldom free such a run."))
     narrowest = min((name for name in HIDDEN if settings[name]), key=settings.__getitem__)
     if settings[narrowest] == MOST_UNITS:
-        return Advice("stuck", f"{fact} Press New start.", (Press("new_start"),))
+        return stuck.then(_("Press New start."), Press("new_start"))
     remedy = (
-        "Add a hidden unit, or press New start."
+        _("Add a hidden unit, or press New start.")
         if len(run.network.weights) == 2
-        else "Add a unit to the smallest hidden layer, or press New start."
+        else _("Add a unit to the smallest hidden layer, or press New start.")
     )
-    return Advice("stuck", f"{fact} {remedy}", (Choose(narrowest, settings[narrowest] + 1),))
+    return stuck.then(remedy, Choose(narrowest, settings[narrowest] + 1))
 
 
 def _overfitting(run: SteeredRun) -> str:
@@ -143,7 +150,8 @@ def _overfitting(run: SteeredRun) -> str:
     errors = run.held_out_errors[first:]
     # The second test leaves out the rocking of a curve that is near zero.
     if len(errors) > SETTLING and errors[-SETTLING:].min() > max(OVERFITTED * errors.min(), 0.05 * _guess(run)):
-        return f" It is overfitting: the held-out error was lowest at epoch {first + errors.argmin():,}."
+        text = _("It is overfitting: the held-out error was lowest at epoch {epoch:,}.")
+        return text.format(epoch=first + errors.argmin())
     return ""
 
 

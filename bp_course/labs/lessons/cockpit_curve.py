@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
 from bp_course.figures.style import BLUE, GREEN, GREY, RED
+from bp_course.language import _
 from bp_helpers import Array
 
 from .cockpit_run import SteeredRun
@@ -21,8 +22,8 @@ class ErrorPanel:
 
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
-        axes.set(ylabel="error E", yscale="log")
-        axes.set_xlabel("epoch", loc="right", labelpad=1)
+        axes.set(ylabel=_("error E"), yscale="log")
+        axes.set_xlabel(_("epoch"), loc="right", labelpad=1)
         axes.yaxis.set_major_locator(LogLocator(numticks=5))
         axes.minorticks_off()
         axes.grid()
@@ -31,15 +32,17 @@ class ErrorPanel:
         (self._pinned,) = axes.plot([], [], "--", color=GREY, linewidth=1.5)
         (self._marks,) = axes.plot([], [], "-", color=RED, linewidth=0.8, **upright)
         (self._resumed,) = axes.plot([], [], ":", color=GREY, linewidth=1, **upright)
-        (self._held_out,) = axes.plot([], [], "o-.", color=GREEN, mfc="white", linewidth=1.6, label="held out", **curve)
-        (self._curve,) = axes.plot([], [], "o-", color=BLUE, label="training", **curve)
+        (self._held_out,) = axes.plot(
+            [], [], "o-.", color=GREEN, mfc="white", linewidth=1.6, label=_("held out"), **curve
+        )
+        (self._curve,) = axes.plot([], [], "o-", color=BLUE, label=_("training"), **curve)
         place: dict[str, Any] = {"loc": "upper right", "bbox_to_anchor": (0.93, -0.22), "borderaxespad": 0}
         self._legend = axes.legend(handles=[self._curve, self._held_out], ncols=2, frameon=False, **place)
         for line in self._legend.get_lines():
             line.set_animated(False)
         text: dict[str, Any] = {"fontsize": 9.5, "transform": axes.transAxes}
         self._pinned_label = axes.text(0, -0.42, "", color=GREY, **text)
-        self._labels = [axes.text(0, 1.04, "", color=RED, animated=True, **text) for _ in range(5)]
+        self._labels = [axes.text(0, 1.04, "", color=RED, animated=True, **text) for _label in range(5)]
 
     def pin(self, errors: Array, label: str) -> None:
         """Keeps the curve of these `errors` on show, with its `label`."""

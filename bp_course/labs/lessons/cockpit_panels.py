@@ -11,6 +11,7 @@ import bp_helpers as bp
 from bp_course.figures.fonts import users_label
 from bp_course.figures.style import CLASS_COLOURS, CLASS_MARKERS, INK, OUTPUT_MAP
 from bp_course.labs.heat_map import HeatMap
+from bp_course.language import _
 from bp_helpers import Array
 
 GRID = 48  # points along each side of a surface
@@ -58,12 +59,12 @@ class Plane:
         """Labels the axes `across` and `up`, as plain text."""
         if (across, up) != self._axis_names:
             self._axis_names = across, up
-            self.axes.xaxis.label.set(**users_label(_cut(across, LONGEST_INPUT)))
-            self.axes.yaxis.label.set(**users_label(_cut(up, LONGEST_INPUT)))
+            self.axes.xaxis.label.set(**users_label(across, longest=LONGEST_INPUT))
+            self.axes.yaxis.label.set(**users_label(up, longest=LONGEST_INPUT))
 
     def name_classes(self, classes: Sequence[str], with_held_out: bool = False) -> None:
         """Writes a legend of the `classes` beside the plane and, if `with_held_out`, of the hollow marker."""
-        names = [_cut(name, LONGEST_CLASS) for name in classes] + ["held out"] * with_held_out
+        names = [*classes] + [_("held out")] * with_held_out
         if names == self._class_names:
             return
         self._class_names = names
@@ -72,11 +73,12 @@ class Plane:
         legend = self.axes.legend(lines, [" "] * len(names), frameon=False, handletextpad=0, **place)
         for target, (marker, text) in enumerate(zip(legend.get_lines(), legend.get_texts(), strict=True)):
             marker.set(markersize=6, markeredgewidth=0.9, animated=False)
-            text.set(**users_label(names[target]))
+            text.set(**users_label(names[target], longest=LONGEST_CLASS))
 
 
-def _cut(name: str, longest: int) -> str:
-    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+def input_names() -> tuple[str, str]:
+    """The labels of two inputs that have no names of their own."""
+    return _("input x₁"), _("input x₂")
 
 
 class HiddenPanel:
@@ -87,18 +89,18 @@ class HiddenPanel:
     """
 
     def __init__(self, axes: Axes) -> None:
-        self._plane = Plane(axes, "Hidden space")
+        self._plane = Plane(axes, _("Hidden space"))
         self._highest = 1.0
 
     def show(self, net: bp.Network, X: Array, T: Array, held: np.ndarray) -> None:
         """Places the samples `X`, with targets `T` and some `held` out, by their activations in `net`."""
         points, (weights,) = bp.forward(net, X).outputs[-2], net.weights[-1]
-        labels = "unit a₁", "unit a₂"
+        labels = _("unit a₁"), _("unit a₂")
         if len(weights) != 2:
             groups = np.stack([weights.clip(min=0), weights.clip(max=0)])
             weights = groups.sum(axis=1)
             points = points @ groups.T / np.where(weights == 0, 1, weights)
-            labels = "units that raise y", "units that lower y"
+            labels = _("units that raise y"), _("units that lower y")
         self._plane.name_axes(*labels)
         low, high = self._range(bp.ACTIVATIONS[net.activations[-2]], np.abs(points).max())
         margin = 0.12 * (high - low)

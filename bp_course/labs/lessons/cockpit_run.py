@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import bp_helpers as bp
+from bp_course.language import _, listed
 from bp_course.methods.base import State
 from bp_course.methods.momentum import Momentum
 from bp_course.training import Trainer, flatten
@@ -150,11 +151,13 @@ def _call(function: GradientFunction, net: bp.Network, X: Array, T: Array) -> tu
     found = function(*given, X.copy(), T.copy())
     parts = [np.asarray(part) for part in found] if isinstance(found, tuple | list) else []
     if len(parts) != len(names) or any(part.dtype.kind not in "biuf" for part in parts):
-        raise ValueError(f"Your function must return these arrays of numbers: {', '.join(names)}. Is it finished?")
+        text = _("Your function must return these arrays of numbers: {names}. Is it finished?")
+        raise ValueError(text.format(names=listed(names)))
     for name, part, like in zip(names, parts, given, strict=True):
         if part.squeeze().shape != like.squeeze().shape:
-            raise ValueError(f"Your function's {name} has shape {part.shape}, but {like.shape} is needed.")
+            text = _("Your function's {name} has shape {shape}, but {needed} is needed.")
+            raise ValueError(text.format(name=name, shape=part.shape, needed=like.shape))
         if not np.isfinite(part).all():
-            raise ValueError("Your function returned a gradient that is NaN or infinite.")
+            raise ValueError(_("Your function returned a gradient that is NaN or infinite."))
     shaped = [part.reshape(like.shape) for part, like in zip(parts, given, strict=True)]
     return shaped[::2], shaped[1::2]

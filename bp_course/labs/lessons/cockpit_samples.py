@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import N_, _
 from bp_course.problems import datasets
 from bp_helpers import Array
 
@@ -24,7 +25,7 @@ class Task(NamedTuple):
     frame: Array  # the lowest and the highest value of each input on show, as (2, 2)
     enough_hidden: int  # units in one sigmoid layer that can usually learn it
     classes: tuple[str, str] = ("t = 0", "t = 1")
-    inputs: tuple[str, str] = ("input x₁", "input x₂")
+    inputs: tuple[str, ...] = ()  # their names, if the learner gave any
     copies_with_noise: int = 1
     is_scaled: bool = False  # whether the network sees the frame as −1 to 1
 
@@ -34,39 +35,39 @@ def _built_in(make: Callable[[], datasets.Samples], low: float, enough_hidden: i
 
 
 TASKS = {
-    "XOR": _built_in(datasets.xor, 0, 2, CLOUD),
-    "circles": _built_in(datasets.circles, -1, 4),
-    "spirals": _built_in(datasets.spirals, -1, 8),
+    N_("XOR"): _built_in(datasets.xor, 0, 2, CLOUD),
+    N_("circles"): _built_in(datasets.circles, -1, 4),
+    N_("spirals"): _built_in(datasets.spirals, -1, 8),
 }
 
 
 def own_task(X: ArrayLike | None, T: ArrayLike | None, may_scale: bool) -> Task:
     """Checks a learner's `X` and `T`. If `may_scale`, inputs that are not of about unit size will be scaled."""
     if X is None or T is None:
-        raise ValueError("Give both X, with two inputs in each row, and T, with a class for each row.")
+        raise ValueError(_("Give both X, with two inputs in each row, and T, with a class for each row."))
     inputs, labels = bp.as_samples(X, 2, "X").copy(), np.asarray(T)
     if len(inputs) > MOST_SAMPLES:
-        raise ValueError(f"The cockpit takes at most {MOST_SAMPLES:,} samples; X has {len(inputs):,}.")
+        text = _("The cockpit takes at most {most:,} samples; X has {count:,}.")
+        raise ValueError(text.format(most=MOST_SAMPLES, count=len(inputs)))
     if labels.shape not in [(len(inputs),), (len(inputs), 1)]:
-        raise ValueError(f"T needs one class for each of the {len(inputs)} rows of X; it has shape {labels.shape}.")
-    listed = labels.ravel().tolist()
+        text = _("T needs one class for each of the {count} rows of X; it has shape {shape}.")
+        raise ValueError(text.format(count=len(inputs), shape=labels.shape))
+    given = labels.ravel().tolist()
     # A gap is None, or a value such as NaN that does not equal itself.
-    gaps = [row for row, label in enumerate(listed) if label is None or (label == label) is not True]
+    gaps = [row for row, label in enumerate(given) if label is None or (label == label) is not True]
     if gaps:
-        raise ValueError(f"T has no class in row {gaps[0]} (counting from 0).")
-    classes = sorted(set(listed), key=lambda label: (isinstance(label, str), label))
+        raise ValueError(_("T has no class in row {row} (counting from 0).").format(row=gaps[0]))
+    classes = sorted(set(given), key=lambda label: (isinstance(label, str), label))
     if len(classes) != 2:
-        raise ValueError(
-            f"The cockpit separates two classes, but the number of different values in T is {len(classes)}."
-        )
+        text = _("The cockpit separates two classes, but the number of different values in T is {count}.")
+        raise ValueError(text.format(count=len(classes)))
     low, high = inputs.min(axis=0), inputs.max(axis=0)
     frame = np.array([low, high]) + np.outer([-1, 1], low == high)
     is_unit_sized = np.abs(frame).max() <= 1.5 and np.ptp(frame, axis=0).min() >= 0.5
     first, second = (label if isinstance(label, str) else f"t = {label:g}" for label in classes)
-    targets = np.array([[float(label == classes[1])] for label in listed])
-    task = Task(inputs, targets, frame, 8, (first, second), is_scaled=may_scale and not is_unit_sized)
-    across, up = getattr(X, "columns", task.inputs)
-    return task._replace(inputs=(str(across), str(up)))
+    targets = np.array([[float(label == classes[1])] for label in given])
+    names = tuple(map(str, getattr(X, "columns", ())))
+    return Task(inputs, targets, frame, 8, (first, second), names, is_scaled=may_scale and not is_unit_sized)
 
 
 class SampleSet:

@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 import bp_helpers as bp
 from bp_course.figures.network import Link, Unit, distances_to_segments, subscript
 from bp_course.figures.style import BLUE, GREY, INK, RED
+from bp_course.language import _
 from bp_helpers import Array
 
 from .cockpit_run import SteeredRun
@@ -26,7 +27,7 @@ class WeightsPanel:
 
     def __init__(self, axes: Axes) -> None:
         self._width, self._height = np.divide(axes.bbox.size, axes.figure.dpi)
-        axes.set(title="Weights", xlim=(0, self._width), ylim=(0, self._height), xticks=[], yticks=[])
+        axes.set(title=_("Weights"), xlim=(0, self._width), ylim=(0, self._height), xticks=[], yticks=[])
         axes.spines[:].set_visible(False)
         self._sizes: list[int] = []
         self._fit([2, 1])
@@ -72,7 +73,7 @@ class WeightsPanel:
             *np.reshape([self._centres[pointed]] if pointed and len(pointed) == 2 else [], (-1, 2)).T
         )
         self._lit_link.set_data(*self._segments[[link == pointed for link in self._links]].reshape(-1, 2).T)
-        self._caption.set(text=caption or "solid: positive    dashed: negative", color=INK if caption else GREY)
+        self._caption.set(text=caption or _("solid: positive    dashed: negative"), color=INK if caption else GREY)
 
     def _fit(self, sizes: Sequence[int]) -> None:
         if sizes == self._sizes:
@@ -98,15 +99,16 @@ def describe(part: Part, run: SteeredRun) -> tuple[str, str]:
     name = _name(layer, to, net)
     if len(part) == 3:
         value, gradient = (_signed(values[layer - 1][to, part[2]]) for values in (net.weights, weight_grads))
-        sentence = (
-            f"The weight from {_name(layer - 1, part[2], net)} to {name} is {value}, and its gradient is {gradient}."
+        sentence = _("The weight from {origin} to {unit} is {value}, and its gradient is {gradient}.")
+        return f"w = {value}    ∂E/∂w = {gradient}", sentence.format(
+            origin=_name(layer - 1, part[2], net), unit=name, value=value, gradient=gradient
         )
-        return f"w = {value}    ∂E/∂w = {gradient}", sentence
     value, gradient = (_signed(values[layer - 1][to]) for values in (net.biases, bias_grads))
     outputs = bp.forward(net, run.X).outputs[layer][:, to]
     return f"b = {value}    ∂E/∂b = {gradient}", (
-        f"Unit {name} gives {_signed(outputs.min())} to {_signed(outputs.max())}. "
-        f"Its bias is {value}, and the bias's gradient is {gradient}."
+        _("Unit {name} gives {low} to {high}. Its bias is {value}, and the bias's gradient is {gradient}.").format(
+            name=name, low=_signed(outputs.min()), high=_signed(outputs.max()), value=value, gradient=gradient
+        )
     )
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from bp_course.figures.descent import PATH, START_MARK
 from bp_course.figures.style import BLUE, GREEN, GREY, INK, RED
 from bp_course.labs import controls
-from bp_course.labs.diagnosis import Advice, Choose, Press
+from bp_course.labs.diagnosis import Advice, Press
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _, sentences
 from bp_course.methods.gauss_newton import GaussNewton
 from bp_course.problems.landscapes import GOAL
 from bp_helpers import Array
 
-from .descent import let_start_be_dragged, show_surface, start_and_surface
+from .descent import let_start_be_dragged, move_start, show_surface, start_and_surface
 
 MUS = np.geomspace(1e-4, 1e3, 57)
 START = (2.0, 0.5)
@@ -53,36 +54,38 @@ class Damping(Lab):
     (2, 0.1)
     """
 
-    description = (
+    description = N_(
         "The Levenberg–Marquardt step for every μ over the contours of two weights, beside the error that it leads to."
     )
     size = (9.6, 4.0)
 
     def __init__(self, mu: float = 1.0, w1: float = START[0], w2: float = START[1], surface: str = "network") -> None:
-        damping, others = controls.log_slider("damping μ", mu, MUS[0], MUS[-1]), start_and_surface(w1, w2, surface)
+        damping, others = controls.log_slider(_("damping μ"), mu, MUS[0], MUS[-1]), start_and_surface(w1, w2, surface)
         super().__init__(
             {"mu": damping, "surface": others.pop("surface"), **others},  # this order keeps w₁ and w₂ in one row
             {
-                "try_the_step": controls.Button("Try the step", self._try_step),
-                "reset": controls.Button("Reset", self._restart),
+                "try_the_step": controls.Button(_("Try the step"), self._try_step),
+                "reset": controls.Button(_("Reset"), self._restart),
             },
         )
 
     def build(self) -> None:
         self._map, chart = self.figure.subplots(1, 2, width_ratios=[3, 2])
         (self._path,) = self._map.plot([], [], animated=True, **{**PATH, "color": GREY})
-        (self._downhill,) = self._map.plot([], [], ":", color=INK, linewidth=1.5, label="downhill, −g", animated=True)
-        (self._steps,) = self._map.plot([], [], "--", color=GREEN, label="the step for every μ", animated=True)
+        (self._downhill,) = self._map.plot(
+            [], [], ":", color=INK, linewidth=1.5, label=_("downhill, −g"), animated=True
+        )
+        (self._steps,) = self._map.plot([], [], "--", color=GREEN, label=_("the step for every μ"), animated=True)
         (self._offer,) = self._map.plot([], [], markevery=[1], animated=True, **{**OFFER, "linestyle": "-"})
-        (self._here,) = self._map.plot([], [], animated=True, label="here: drag it", **START_MARK)
+        (self._here,) = self._map.plot([], [], animated=True, label=_("here: drag it"), **START_MARK)
 
-        chart.set(xscale="log", yscale="log", xlim=MUS[[0, -1]], ylim=ERROR_LIMITS, ylabel="error E")
-        chart.set(xlabel="← Gauss–Newton       μ       descent →", title="E after the step")
+        chart.set(xscale="log", yscale="log", xlim=MUS[[0, -1]], ylim=ERROR_LIMITS, ylabel=_("error E"))
+        chart.set(xlabel=_("← Gauss–Newton       μ       descent →"), title=_("E after the step"))
         chart.minorticks_off()
-        (self._now,) = chart.plot([], [], "-", color=GREY, linewidth=1, label="E now", animated=True)
-        (self._hoped,) = chart.plot([], [], "-.", color=BLUE, label="predicted E", animated=True)
-        (self._real,) = chart.plot([], [], "--", color=GREEN, label="real E", animated=True)
-        (self._chosen,) = chart.plot([], [], label="your μ", animated=True, **OFFER)
+        (self._now,) = chart.plot([], [], "-", color=GREY, linewidth=1, label=_("E now"), animated=True)
+        (self._hoped,) = chart.plot([], [], "-.", color=BLUE, label=_("predicted E"), animated=True)
+        (self._real,) = chart.plot([], [], "--", color=GREEN, label=_("real E"), animated=True)
+        (self._chosen,) = chart.plot([], [], label=_("your μ"), animated=True, **OFFER)
         self._map.legend(loc="lower right")
         chart.legend(loc="upper right", ncols=2, columnspacing=1)
         let_start_be_dragged(self, self._map, lambda: self.path[-1])
@@ -90,7 +93,7 @@ class Damping(Lab):
     def update(self, changed: set[str]) -> None:
         if "surface" in changed:
             self._surface = show_surface(self._map, self.settings["surface"])
-            self._map.set_title("Where the step lands: lighter is lower")
+            self._map.set_title(_("Where the step lands: lighter is lower"))
         if changed != {"mu"}:
             self._restart()
 
@@ -135,23 +138,22 @@ class Damping(Lab):
         self._chosen.set_data([mu], np.clip([after], *ERROR_LIMITS))
 
         self.advice = self._advise(step, after)
-        return f"Steps taken: {len(self.path) - 1}. {self.advice.text}"
+        return sentences(_("Steps taken: {count}.").format(count=len(self.path) - 1), self.advice.text)
 
     def _advise(self, step: Array, after: float) -> Advice:
         steepness, length = np.linalg.norm(self._gradient), np.linalg.norm(step)
         if self._error < GOAL:
-            return Advice("converged", f"Converged: E is below {GOAL}.")
+            return Advice("converged", _("Converged: E is below {goal}.").format(goal=GOAL))
         if steepness < 1e-6:
-            elsewhere = zip(("w1", "w2"), START, strict=True)
-            steps = tuple(Choose(name, to) for name, to in elsewhere if self.settings[name] != to)
-            text = f"The gradient is zero here, so no μ gives a step. Move the start: try ({START[0]:g}, {START[1]:g})."
-            return Advice("level", text, steps)
+            return move_start(Advice("level", _("The gradient is zero here, so no μ gives a step.")), self, *START)
         angle = np.degrees(np.arccos(np.clip(-self._gradient @ step / (steepness * length), -1, 1)))
-        offer = f"The proposed step is {length:.2g} long, and {angle:.0f}° from downhill."
+        offer = _("The proposed step is {length:.2g} long, and {angle:.0f}° from downhill.").format(
+            length=length, angle=angle
+        )
         if after < self._error:
             kind = "falls"
-            verdict = f"E falls from {self._error:.3g} to {after:.3g}, so the rule takes it and divides μ by 10."
+            verdict = _("E falls from {before:.3g} to {after:.3g}, so the rule takes it and divides μ by 10.")
         else:
             kind = "rises"
-            verdict = f"E rises from {self._error:.3g} to {after:.3g}, so the rule stays and multiplies μ by 10."
-        return Advice(kind, f"{offer} {verdict}", (Press("try_the_step"),))
+            verdict = _("E rises from {before:.3g} to {after:.3g}, so the rule stays and multiplies μ by 10.")
+        return Advice(kind, offer).then(verdict.format(before=self._error, after=after), Press("try_the_step"))

@@ -12,6 +12,7 @@ from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, change_rate, recommend
+from bp_course.language import N_, _, sentences
 from bp_course.methods import Momentum
 from bp_course.problems import datasets
 from bp_course.problems.depth import layer_sizes, with_gain
@@ -23,7 +24,7 @@ SIZES_SHOWN, LOSSES_SHOWN = (1e-10, 1e4), (0.05, 20)
 VANISHING, EXPLODING = 0.01, 100  # δ of the first hidden layer, over δ of the last
 # The gain that keeps δ about level, and a learning rate that suits it.
 USUAL = {"sigmoid": (16, 0.02), "tanh": (1, 0.002), "relu": (2, 0.002)}
-TANH = Remedy(Choose("activation", "tanh"), "Choose tanh.")
+TANH = Remedy(Choose("activation", "tanh"), N_("Choose tanh."))
 
 
 class Depth(AnimatedLab, AdvisingLab):
@@ -64,7 +65,7 @@ class Depth(AnimatedLab, AdvisingLab):
     ('vanishing', 'level')
     """
 
-    description = (
+    description = N_(
         "A deep network in training: the size of each layer's activations, deltas and gradients, and the loss."
     )
     size = (9.6, 3.3)
@@ -82,12 +83,12 @@ class Depth(AnimatedLab, AdvisingLab):
         activations = {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu"}
         super().__init__(
             {
-                "depth": controls.int_slider("hidden layers", depth, 2, DEEPEST),
-                "gain": controls.log_slider("starting gain c", gain, 0.1, 30),
-                "learning_rate": controls.log_slider("learning rate η", learning_rate, 0.0001, 0.1),
-                "activation": controls.choice("activation", activation, activations),
+                "depth": controls.int_slider(_("hidden layers"), depth, 2, DEEPEST),
+                "gain": controls.log_slider(_("starting gain c"), gain, 0.1, 30),
+                "learning_rate": controls.log_slider(_("learning rate η"), learning_rate, 0.0001, 0.1),
+                "activation": controls.choice(_("activation"), activation, activations),
             },
-            {"new_start": controls.Button("New start", self._new_start)},
+            {"new_start": controls.Button(_("New start"), self._new_start)},
         )
 
     def build(self) -> None:
@@ -98,14 +99,16 @@ class Depth(AnimatedLab, AdvisingLab):
         for axes in row:
             axes.set(xlim=(0.5, DEEPEST + 0.5), ylim=SIZES_SHOWN)
             axes.tick_params(labelleft=axes is row[0])
-            self._first_lines += axes.plot([], [], "--", color=GREY, label="at the start", animated=True)
-            self._lines += axes.plot([], [], "o-", color=BLUE, markersize=4, label="now", animated=True, clip_on=False)
-            self.listen(axes, "Point at a layer to read its sizes.", hover=self._point)
-        (self._steps,) = row[-1].plot([], [], "-.", color=RED, label="step Δw for one mini-batch", animated=True)
-        curve.set(title="Loss", xlabel="epoch", ylabel="loss per digit", yscale="log")
+            self._first_lines += axes.plot([], [], "--", color=GREY, label=_("at the start"), animated=True)
+            self._lines += axes.plot(
+                [], [], "o-", color=BLUE, markersize=4, label=_("now"), animated=True, clip_on=False
+            )
+            self.listen(axes, _("Point at a layer to read its sizes."), hover=self._point)
+        (self._steps,) = row[-1].plot([], [], "-.", color=RED, label=_("step Δw for one mini-batch"), animated=True)
+        curve.set(title=_("Loss"), xlabel=_("epoch"), ylabel=_("loss per digit"), yscale="log")
         curve.set(xlim=(0, EPOCHS), ylim=LOSSES_SHOWN)
         curve.yaxis.set_major_formatter("{x:g}")
-        goal = curve.axhline(GOAL, color=INK, linestyle=":", linewidth=1, label="goal")
+        goal = curve.axhline(GOAL, color=INK, linestyle=":", linewidth=1, label=_("goal"))
         (self._curve,) = curve.plot([], [], "o-", color=BLUE, markersize=4, markevery=[-1], animated=True)
         for line in self._lines:
             line.set_in_layout(False)
@@ -135,7 +138,7 @@ class Depth(AnimatedLab, AdvisingLab):
 
     def helps(self, settings: dict[str, Any]) -> bool:
         """Whether a run with `settings` reaches the goal."""
-        self.say("The run is over. Trying some remedies…")
+        self.say(_("The run is over. Trying some remedies…"))
         reached = self._new_trainer(settings).advance(EPOCHS).runs()[0].outcome == "goal"
         if reached:
             self._proven, self._advised_at = settings, dict(self.settings)
@@ -150,10 +153,14 @@ class Depth(AnimatedLab, AdvisingLab):
         self._curve.set_data(np.arange(len(self.losses)), np.clip(self.losses, *LOSSES_SHOWN))
         if self._pointed in layers:
             a, delta, gradient = np.array(self.sizes)[:, layers == self._pointed].ravel()
-            reading = f"In layer {self._pointed}, a is {a:.2g}, δ is {delta:.2g} and ∂E/∂w is {gradient:.2g}."
+            reading = _("In layer {layer}, a is {a:.2g}, δ is {delta:.2g} and ∂E/∂w is {gradient:.2g}.").format(
+                layer=self._pointed, a=a, delta=delta, gradient=gradient
+            )
         else:
-            reading = f"Epoch {len(self.losses) - 1}. The loss per digit is {self.losses[-1]:.3g}."
-        return f"{reading} {self.advise()}"
+            reading = _("Epoch {epoch}. The loss per digit is {loss:.3g}.").format(
+                epoch=len(self.losses) - 1, loss=self.losses[-1]
+            )
+        return sentences(reading, self.advise())
 
     def _new_start(self) -> None:
         self.seed, self._proven = self.seed + 1, {}
@@ -177,11 +184,11 @@ class Depth(AnimatedLab, AdvisingLab):
         batch = layer_sizes(run.network, self.X[:BATCH], self.labels[:BATCH])
         self.steps = self.settings["learning_rate"] * BATCH * batch.gradients
         if run.outcome == "goal":
-            self.report(Advice("solved", "The network has reached the goal."))
+            self.report(Advice("solved", _("The network has reached the goal.")))
         elif run.outcome == "diverged":
-            self.report(Advice("diverged", "Diverged: in the next epoch, the loss blew up."), self._plans())
+            self.report(Advice("diverged", _("Diverged: in the next epoch, the loss blew up.")), self._plans())
         elif self._is_over():
-            text = f"The run has ended short of the goal. {self._flow().text}"
+            text = sentences(_("The run has ended short of the goal."), self._flow().text)
             self.report(Advice("unsolved", text), self._plans())
         elif run.epochs == 0:
             self.report(recommend(self._flow(), self._rest_of_plan()))
@@ -190,11 +197,13 @@ class Depth(AnimatedLab, AdvisingLab):
 
     def _flow(self) -> Advice:
         first, last = self.sizes.deltas[[0, -1]]
-        sizes = f"δ is {last:.2g} in the last hidden layer, and {first:.2g} in the first."
+        sizes = _("δ is {last:.2g} in the last hidden layer, and {first:.2g} in the first.").format(
+            last=last, first=first
+        )
         if first <= VANISHING * last:
-            return Advice("vanishing", f"The gradient vanishes. {sizes}")
+            return Advice("vanishing", _("The gradient vanishes.")).then(sizes)
         if first >= EXPLODING * last:
-            return Advice("exploding", f"The gradient explodes. {sizes}")
+            return Advice("exploding", _("The gradient explodes.")).then(sizes)
         return Advice("level", sizes)
 
     def _plans(self) -> Iterator[Plan]:
@@ -221,5 +230,5 @@ class Depth(AnimatedLab, AdvisingLab):
 
 def _change_gain(now: float, to: float) -> Remedy:
     if to > now:
-        return Remedy(Raise("gain", to), f"Raise the gain: try {to:g}.")
-    return Remedy(Lower("gain", to), f"Lower the gain: try {to:g}.")
+        return Remedy(Raise("gain", to), N_("Raise the gain: try {value:g}."))
+    return Remedy(Lower("gain", to), N_("Lower the gain: try {value:g}."))

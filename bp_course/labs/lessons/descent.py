@@ -9,15 +9,16 @@ from matplotlib.axes import Axes
 from bp_course.figures.descent import HEIGHT, WIDTH, draw_contours
 from bp_course.figures.style import BLUE, GREY
 from bp_course.labs import controls
-from bp_course.labs.diagnosis import BLOWN_UP, Advice, Lower
+from bp_course.labs.diagnosis import BLOWN_UP, Advice, Choose, Lower
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.lab import Lab
 from bp_course.labs.remedies import Plan, change_momentum, change_rate, recommend
+from bp_course.language import N_, _, pgettext
 from bp_course.problems import landscapes
 from bp_course.problems.landscapes import GOAL, Surface
 from bp_helpers import Array
 
-SURFACES = {"valley": landscapes.valley, "network": landscapes.tanh_net}
+SURFACES = {N_("valley"): landscapes.valley, N_("network"): landscapes.tanh_net}
 RATES, MOMENTA = (0.001, 1), (0, 0.99)
 ERROR_LIMITS = (1e-8, 1e3)
 
@@ -28,12 +29,12 @@ LAST_STEPS = 10  # a trial is judged by its highest E in these, since a path may
 SMALLEST_STEP = 1e-9  # below this, a change of direction may be rounding
 
 FINDINGS = {
-    "diverged": "Diverged: each step overshoots, and the error has become huge.",
-    "crawling": "Crawling: the error is falling, but slowly.",
-    "zigzag": "Oscillating: every step overshoots, so the path zigzags.",
-    "swinging": "Oscillating: the path keeps passing the minimum, and has not converged.",
-    "overshot": "Overshot: the steps are too large for the error to settle at a minimum.",
-    "level": "Stalled: the gradient is zero here, so no learning rate or momentum will help.",
+    "diverged": N_("Diverged: each step overshoots, and the error has become huge."),
+    "crawling": N_("Crawling: the error is falling, but slowly."),
+    "zigzag": N_("Oscillating: every step overshoots, so the path zigzags."),
+    "swinging": N_("Oscillating: the path keeps passing the minimum, and has not converged."),
+    "overshot": N_("Overshot: the steps are too large for the error to settle at a minimum."),
+    "level": N_("Stalled: the gradient is zero here, so no learning rate or momentum will help."),
 }
 
 # Given learning rates and momenta, the E that each pair ends with, as (rates, momenta), or inf if it diverges.
@@ -43,17 +44,17 @@ Trials = Callable[[Array, Array], Array]
 def rate_and_momentum(learning_rate: float, momentum: float) -> dict[str, Any]:
     """Sliders for η and α, set to `learning_rate` and `momentum`."""
     return {
-        "learning_rate": controls.log_slider("learning rate η", learning_rate, *RATES),
-        "momentum": controls.slider("momentum α", momentum, *MOMENTA),
+        "learning_rate": controls.log_slider(_("learning rate η"), learning_rate, *RATES),
+        "momentum": controls.slider(_("momentum α"), momentum, *MOMENTA),
     }
 
 
 def start_and_surface(w1: float, w2: float, surface: str) -> dict[str, Any]:
     """Sliders for the starting point (`w1`, `w2`), and a choice of `surface`."""
     return {
-        "w1": controls.slider("start w₁", w1, -WIDTH, WIDTH, 0.05),
-        "w2": controls.slider("start w₂", w2, -HEIGHT, HEIGHT, 0.05),
-        "surface": controls.choice("surface", surface, {"valley": "valley", "network": "network"}),
+        "w1": controls.slider(_("start w₁"), w1, -WIDTH, WIDTH, 0.05),
+        "w2": controls.slider(_("start w₂"), w2, -HEIGHT, HEIGHT, 0.05),
+        "surface": controls.choice(_("surface"), surface, controls.translated(SURFACES)),
     }
 
 
@@ -63,7 +64,13 @@ def let_start_be_dragged(lab: Lab, axes: Axes, square: Callable[[], Array]) -> N
     def drag(pointer: Pointer) -> None:
         lab.slide(w1=pointer.x, w2=pointer.y)
 
-    lab.listen(axes, "Drag the square to move the starting point.", drag=drag, handles=lambda: [square()])
+    lab.listen(axes, _("Drag the square to move the starting point."), drag=drag, handles=lambda: [square()])
+
+
+def move_start(advice: Advice, lab: Lab, w1: float, w2: float) -> Advice:
+    """`advice`, followed by the request to move the start of `lab` to (`w1`, `w2`)."""
+    steps = [Choose(name, to) for name, to in {"w1": w1, "w2": w2}.items() if lab.settings[name] != to]
+    return advice.then(_("Move the start: try ({w1:g}, {w2:g}).").format(w1=w1, w2=w2), *steps)
 
 
 def show_surface(axes: Axes, name: str) -> Surface:
@@ -80,11 +87,13 @@ class ErrorCurve:
 
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
-        axes.set(title="Error", xlabel="step", ylabel="error E", yscale="log", ylim=ERROR_LIMITS)
+        axes.set(
+            title=_("Error"), xlabel=pgettext("axis", "step"), ylabel=_("error E"), yscale="log", ylim=ERROR_LIMITS
+        )
         axes.set_yticks([1e-6, 1e-3, 1, 1e3])
         axes.minorticks_off()
         axes.axhline(GOAL, color=GREY, linestyle=":", linewidth=1.2)
-        axes.text(0.99, 1.3 * GOAL, "goal", color=GREY, ha="right", transform=axes.get_yaxis_transform())
+        axes.text(0.99, 1.3 * GOAL, _("goal"), color=GREY, ha="right", transform=axes.get_yaxis_transform())
         (self._line,) = axes.plot([], [], "-", color=BLUE, linewidth=1.5, animated=True)
 
     def show(self, errors: Array) -> None:
@@ -107,12 +116,12 @@ def advise_on_descent(errors: Array, rate: float, momentum: float, trials: Trial
     E can fall smoothly while the weights zigzag, so `errors` is read together with the `path`, if there is one.
     """
     if (settled := landscapes.steps_to_settle(errors)) is not None:
-        text = f"Converged: E stays below {GOAL} from step {settled} on."
+        text = _("Converged: E stays below {goal} from step {step} on.").format(goal=GOAL, step=settled)
         if path is not None and _reversals(path) >= 3:
-            return Advice("damped", f"{text} On the way it oscillates: it overshoots, but by less each time.")
+            return Advice("damped", text).then(_("On the way it oscillates: it overshoots, but by less each time."))
         return Advice("converged", text)
     if path is not None and np.abs(path[1] - path[0]).max() == 0:
-        return Advice("level", FINDINGS["level"])
+        return Advice("level", _(FINDINGS["level"]))
 
     plan = _best_change(rate, momentum, float(_final_error(errors)), trials)
     lowered = {remedy.step.setting for remedy in plan if isinstance(remedy.step, Lower)}
@@ -125,7 +134,7 @@ def advise_on_descent(errors: Array, rate: float, momentum: float, trials: Trial
         kind = "swinging"
     else:
         kind = "overshot" if lowered else "crawling"
-    return recommend(Advice(kind, FINDINGS[kind]), plan)
+    return recommend(Advice(kind, _(FINDINGS[kind])), plan)
 
 
 def _best_change(rate: float, momentum: float, error: float, trials: Trials) -> Plan:

@@ -15,6 +15,7 @@ from bp_course.figures.style import BLUE, GREY, INK, RED
 from bp_course.labs import controls
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _, pgettext, sentences
 from bp_course.problems import pen_styles
 from bp_course.problems.handwriting import to_pixels
 
@@ -47,30 +48,32 @@ class DrawDigit(Lab):
         ∂E/∂x for the target.
     """
 
-    description = (
+    description = N_(
         "A pad to draw a digit on. Beside it: the digit as 8 by 8 pixels, the hidden units, the ten probabilities, "
         "and the gradient sent back to the hidden units and the pixels."
     )
     size = (9.6, 3.7)
 
     def __init__(self, network: bp.Network | None = None, target: int | None = None, steps: int = 0) -> None:
-        networks = {"learnt real and made-up digits": "styles", "learnt real digits only": "real"}
+        networks = {_("learnt real and made-up digits"): "styles", _("learnt real digits only"): "real"}
         if network is not None:
             _require_digit_reader(network)
             self._yours = network.copy()
-            networks = {"yours": "yours"} | networks
-        targets = {"the second choice": SECOND_CHOICE} | {str(digit): digit for digit in range(10)}
+            networks = {pgettext("network", "yours"): "yours"} | networks
+        targets = {_("the second choice"): SECOND_CHOICE} | {str(digit): digit for digit in range(10)}
         self._show_example(3)
         super().__init__(
             {
-                "network": controls.choice("network", next(iter(networks.values())), networks),
-                "target": controls.choice("target", SECOND_CHOICE if target is None else target, targets),
-                "steps": controls.int_slider("steps on the pixels", steps, 0, 50),
+                "network": controls.choice(_("network"), next(iter(networks.values())), networks),
+                "target": controls.choice(
+                    pgettext("digit", "target"), SECOND_CHOICE if target is None else target, targets
+                ),
+                "steps": controls.int_slider(_("steps on the pixels"), steps, 0, 50),
             },
             {
-                "clear": controls.Button("Clear", self._clear, primary=True),
-                "undo_stroke": controls.Button("Undo stroke", self._undo_stroke),
-                "next_example": controls.Button("Next example", self._next_example),
+                "clear": controls.Button(_("Clear"), self._clear, primary=True),
+                "undo_stroke": controls.Button(_("Undo stroke"), self._undo_stroke),
+                "next_example": controls.Button(_("Next example"), self._next_example),
             },
         )
 
@@ -78,22 +81,22 @@ class DrawDigit(Lab):
         """Lays out the pad, the forward pass above the backward pass, and the probabilities."""
         layout: Any = [["pad", "x", "a", "y"], ["pad", "dx", "delta", "y"]]
         axes = self.figure.subplot_mosaic(layout, width_ratios=[3.2, 1.7, 1.7, 2.1])
-        pad = _framed(axes["pad"], "Draw one digit here", "any size, anywhere on the pad")
+        pad = _framed(axes["pad"], _("Draw one digit here"), _("any size, anywhere on the pad"))
         pad.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
         (self._ink,) = pad.plot([], [], "-", color=INK, lw=6, solid_capstyle="round", animated=True)
-        self.listen(pad, "Draw one digit here.", press=self._lower_pen, drag=self._move_pen, ink=PEN_WIDTH)
+        self.listen(pad, _("Draw one digit here."), press=self._lower_pen, drag=self._move_pen, ink=PEN_WIDTH)
 
         signed = {"cmap": SIGNED_MAP, "vmin": -1, "vmax": 1}
         self._pixel_images = [
-            _image(_framed(axes["x"], "inputs x  →", "8 × 8 pixels"), INK_LOOK),
-            _image(_framed(axes["dx"], "gradient ∂E/∂x", "blue: add ink\norange: remove ink"), signed),
+            _image(_framed(axes["x"], _("inputs x  →"), _("8 × 8 pixels")), INK_LOOK),
+            _image(_framed(axes["dx"], _("gradient ∂E/∂x"), _("blue: add ink\norange: remove ink")), signed),
         ]
         self._unit_dots = [
-            _dots(_framed(axes["a"], "activations a  →", "a dot for each unit"), signed),
-            _dots(_framed(axes["delta"], "←  hidden δ", "orange +, blue −"), signed),
+            _dots(_framed(axes["a"], _("activations a  →"), _("a dot for each unit")), signed),
+            _dots(_framed(axes["delta"], _("←  hidden δ"), _("orange +, blue −")), signed),
         ]
         bars = axes["y"]
-        bars.set(title="outputs y", xlabel="probability\n◀ marks the target", ylabel="digit")
+        bars.set(title=_("outputs y"), xlabel=_("probability\n◀ marks the target"), ylabel=_("digit"))
         bars.set(xlim=(0, 1.12), ylim=(9.6, -0.6), xticks=[0, 0.5, 1], yticks=range(10))
         self._bars = bars.barh(range(10), 0, color=BLUE, animated=True)
         (self._target_mark,) = bars.plot([], [], "<", color=RED, ms=9, animated=True)
@@ -112,26 +115,35 @@ class DrawDigit(Lab):
         if not drawn.any():
             self.probabilities, self.pixel_gradient = np.zeros(10), np.zeros(64)
             self._show([np.zeros(self.network.sizes[1])] * 2, [])
-            return "Draw a digit on the pad, or press Next example. With keys: Tab to the pad, then Space and arrows."
+            return _(
+                "Draw a digit on the pad, or press Next example. With keys: Tab to the pad, then Space and arrows."
+            )
 
         target, steps = self.settings["target"], self.settings["steps"]
         if target == SECOND_CHOICE:
             target = int(np.argsort(self.network.predict(drawn)[0])[-2])
-        for _ in range(steps):
+        for _step in range(steps):
             self.pixels = (self.pixels - PIXEL_STEP * _scaled(self._send_back(target)[1])).clip(0, 1)
         hidden_deltas, self.pixel_gradient = self._send_back(target)
-        _, (activations,), *_, (self.probabilities,) = bp.forward(self.network, self.pixels).outputs
-        self._show([activations, hidden_deltas], [target])
+        outputs = bp.forward(self.network, self.pixels).outputs
+        self.probabilities = outputs[-1][0]
+        self._show([outputs[1][0], hidden_deltas], [target])
 
         y = self.probabilities
         first, second = np.argsort(-y)[:2]
-        sentences = [
-            f"The network reads {first}, with probability {y[first]:.2f}. Next comes {second}, with {y[second]:.2f}.",
-            f"For the target ◀ {target}, the largest |∂E/∂x| is {np.abs(self.pixel_gradient).max():.2g}.",
+        facts = [
+            _("The network reads {first}, with probability {probability:.2f}.").format(
+                first=first, probability=y[first]
+            ),
+            _("Next comes {second}, with {probability:.2f}.").format(second=second, probability=y[second]),
+            _("For the target ◀ {target}, the largest |∂E/∂x| is {size:.2g}.").format(
+                target=target, size=np.abs(self.pixel_gradient).max()
+            ),
         ]
         if steps:
-            sentences.append(f"The steps have changed the pixels by up to {np.abs(self.pixels - drawn).max():.2f}.")
-        return " ".join(sentences)
+            text = _("The steps have changed the pixels by up to {change:.2f}.")
+            facts.append(text.format(change=np.abs(self.pixels - drawn).max()))
+        return sentences(*facts)
 
     def _send_back(self, target: int) -> tuple[bp.Array, bp.Array]:
         """The first hidden layer's δs, and ∂E/∂x."""
@@ -176,15 +188,16 @@ class DrawDigit(Lab):
 
 def _require_digit_reader(network: bp.Network) -> None:
     if not isinstance(network, bp.Network):
-        raise TypeError("network must be a bp.Network. After training, that is `run.network`.")
+        raise TypeError(_("network must be a bp.Network. After training, that is `run.network`."))
     inputs, *hidden, outputs = network.sizes
     if (inputs, outputs, network.activations[-1]) != (64, 10, "softmax") or not hidden:
-        raise ValueError(
+        text = _(
             "The network needs 64 inputs, a hidden layer and 10 softmax outputs. "
-            f"This one has sizes {network.sizes} and activations {network.activations}."
+            "This one has sizes {sizes} and activations {activations}."
         )
+        raise ValueError(text.format(sizes=network.sizes, activations=network.activations))
     if not all(np.isfinite(part).all() for part in network.weights + network.biases):
-        raise ValueError("The network's weights are not all finite. Train it again with a lower learning rate.")
+        raise ValueError(_("The network's weights are not all finite. Train it again with a lower learning rate."))
 
 
 def _scaled(values: bp.Array) -> bp.Array:

@@ -3,14 +3,16 @@
 import numpy as np
 
 from bp_course.figures.descent import PATH, START_MARK
-from bp_course.labs.diagnosis import Advice, Choose
+from bp_course.labs.diagnosis import Advice
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _
 from bp_course.problems import landscapes
 
 from .descent import (
     ErrorCurve,
     advise_on_descent,
     let_start_be_dragged,
+    move_start,
     rate_and_momentum,
     show_surface,
     start_and_surface,
@@ -18,8 +20,8 @@ from .descent import (
 )
 
 TITLES = {
-    "valley": "E = ½ (w₁² + 20 w₂²): lighter is lower",
-    "network": "E of the network y = w₂ tanh(w₁ x): lighter is lower",
+    "valley": N_("E = ½ (w₁² + 20 w₂²): lighter is lower"),
+    "network": N_("E of the network y = w₂ tanh(w₁ x): lighter is lower"),
 }
 FAR_AWAY = 1000  # a path is drawn until it gets this far from the map
 
@@ -57,7 +59,7 @@ class Landscape(Lab):
     'Crawling: the error is falling, but slowly. Raise the learning rate: try 0.05.'
     """
 
-    description = "The path of gradient descent over the contours of two weights, beside the error after each step."
+    description = N_("The path of gradient descent over the contours of two weights, beside the error after each step.")
 
     def __init__(
         self,
@@ -74,7 +76,7 @@ class Landscape(Lab):
         self._curve = ErrorCurve(curve)
         curve.set_xlim(0, landscapes.STEPS)
         (self._path,) = self._map.plot([], [], animated=True, **PATH)
-        (self._start,) = self._map.plot([], [], animated=True, label="start: drag it", **START_MARK)
+        (self._start,) = self._map.plot([], [], animated=True, label=_("start: drag it"), **START_MARK)
         self._map.legend(loc="lower right")
         let_start_be_dragged(self, self._map, lambda: self.path[0])
 
@@ -82,7 +84,7 @@ class Landscape(Lab):
         settings = self.settings
         if "surface" in changed:
             self._surface = show_surface(self._map, settings["surface"])
-            self._map.set_title(TITLES[settings["surface"]])
+            self._map.set_title(_(TITLES[settings["surface"]]))
         start = settings["w1"], settings["w2"]
         self.path = self._surface.descend(start, settings["learning_rate"], settings["momentum"])
         self.errors = self._surface.error(self.path)
@@ -101,6 +103,4 @@ class Landscape(Lab):
         advice = advise_on_descent(self.errors, settings["learning_rate"], settings["momentum"], trials, self.path)
         if advice.steps or self.errors[-1] < landscapes.GOAL:
             return advice
-        w1, w2 = landscapes.START
-        steps = tuple(Choose(name, to) for name, to in {"w1": w1, "w2": w2}.items() if settings[name] != to)
-        return Advice(advice.kind, f"{advice.text} Move the start: try ({w1:g}, {w2:g}).", steps)
+        return move_start(advice, self, *landscapes.START)

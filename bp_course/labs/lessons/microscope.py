@@ -13,6 +13,7 @@ from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Press
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _, pgettext, sentences
 from bp_course.methods.saturation import saturated_units
 
 from .microscope_diagram import NumberedNetwork
@@ -77,7 +78,7 @@ class Microscope(Lab):
     'Forward: hidden unit 1 adds up its weighted inputs, and applies its activation.'
     """
 
-    description = (
+    description = N_(
         "One step of backpropagation: a small network with the part in use lit up, the rule that applies, "
         "and that rule with this step's numbers."
     )
@@ -96,15 +97,18 @@ class Microscope(Lab):
         inputs = np.ravel([1, 0.5, -0.5, -1][: sizes[0]] if x is None else x).tolist()
         targets = np.ravel([1] * sizes[-1] if t is None else t).tolist()
         if (len(inputs), len(targets)) != (sizes[0], sizes[-1]):
-            raise ValueError(f"Give one sample: {sizes[0]} numbers in x and {sizes[-1]} in t; got {x} and {t}.")
+            text = _("Give one sample: {inputs} numbers in x and {outputs} in t; got {x} and {t}.")
+            raise ValueError(text.format(inputs=sizes[0], outputs=sizes[-1], x=x, t=t))
         output = bp.ACTIVATIONS[network.activations[-1]]
         low, high = max(output.lowest, -LARGEST_INPUT), min(output.highest, LARGEST_INPUT)
         self._inputs = {
-            f"x{i}": controls.slider(f"input x{subscript(i)}", value, -LARGEST_INPUT, LARGEST_INPUT, 0.05)
+            f"x{i}": controls.slider(
+                _("input x{index}").format(index=subscript(i)), value, -LARGEST_INPUT, LARGEST_INPUT, 0.05
+            )
             for i, value in enumerate(inputs, start=1)
         }
         self._targets = {
-            f"t{k}": controls.slider(f"target t{subscript(k)}", value, low, high)
+            f"t{k}": controls.slider(_("target t{index}").format(index=subscript(k)), value, low, high)
             for k, value in enumerate(targets, start=1)
         }
         sample = {**self._inputs, **self._targets}
@@ -115,15 +119,19 @@ class Microscope(Lab):
         last_stage = len(WorkedStep(network, inputs, targets, 1).stages) - 1
         super().__init__(
             {
-                "stage": controls.int_slider("stage", stage, 0, last_stage),
-                "learning_rate": controls.log_slider("learning rate η", learning_rate, LOWEST_RATE, 100),
+                "stage": controls.int_slider(_("stage"), stage, 0, last_stage),
+                "learning_rate": controls.log_slider(_("learning rate η"), learning_rate, LOWEST_RATE, 100),
                 **sample,
             },
             {
-                "back": controls.Button("Back", lambda: self.slide(stage=self.settings["stage"] - 1)),
-                "next": controls.Button("Next", lambda: self.slide(stage=self.settings["stage"] + 1), primary=True),
-                "another_step": controls.Button("Another step", self._step_again),
-                "reset": controls.Button("Reset", self._reset),
+                "back": controls.Button(
+                    pgettext("stage", "Back"), lambda: self.slide(stage=self.settings["stage"] - 1)
+                ),
+                "next": controls.Button(
+                    pgettext("stage", "Next"), lambda: self.slide(stage=self.settings["stage"] + 1), primary=True
+                ),
+                "another_step": controls.Button(_("Another step"), self._step_again),
+                "reset": controls.Button(_("Reset"), self._reset),
             },
             folded=list(sample) if len(sample) > 4 else [],
         )
@@ -154,7 +162,7 @@ class Microscope(Lab):
         self._equations = self.figure.text(0.016, 0.2 * bottom, "", animated=True)
         self.listen(
             axes,
-            "Click a number in the network to go to the stage that computes it.",
+            _("Click a number in the network to go to the stage that computes it."),
             click=self._go_to,
             handles=lambda: list(self._diagram.places.values()),
             step_through=True,
@@ -194,37 +202,38 @@ class Microscope(Lab):
         for (left, right), (formula, numbers) in zip(self._workings, lines, strict=False):
             left.set_text(formula)
             right.set_text(_wrapped(numbers))
-        sentences, is_last = [stage.words], stage is self.worked.stages[-1]
+        facts, is_last = [stage.words], stage is self.worked.stages[-1]
         if is_last:
-            sentences.append(f"E went from {number(self.worked.error_before)} to {number(self.worked.error_after)}.")
+            text = _("E went from {before} to {after}.")
+            facts.append(text.format(before=number(self.worked.error_before), after=number(self.worked.error_after)))
         self.advice = self._advise(is_last)
-        return " ".join([*sentences, self.advice.text]).strip()
+        return sentences(*facts, self.advice.text)
 
     def _advise(self, is_last: bool) -> Advice:
         if self._has_diverged():
-            text = f"Diverged: this step blows the error up. Press Reset, and set the learning rate to {LOWEST_RATE}."
+            text = _("Diverged: this step blows the error up. Press Reset, and set the learning rate to {rate}.")
             lower = (Choose("learning_rate", LOWEST_RATE),) * (self._first_settings["learning_rate"] > LOWEST_RATE)
-            return Advice("diverged", text, (Press("reset"), *lower))
+            return Advice("diverged", text.format(rate=LOWEST_RATE), (Press("reset"), *lower))
         if is_last and self.worked.error_after > self.worked.error_before * (1 + 1e-9) + 1e-20:
             if self.worked.learning_rate > LOWEST_RATE:
-                return Advice("overshot", "The step overshot. Lower the learning rate.", (Lower("learning_rate"),))
-            return Advice("overshot", "The step overshot, even at the lowest learning rate.")
+                return Advice("overshot", _("The step overshot. Lower the learning rate."), (Lower("learning_rate"),))
+            return Advice("overshot", _("The step overshot, even at the lowest learning rate."))
         x = np.array(self.worked.x)
         if not _has_flat_unit(self._start, x):
             return Advice("fine", "")
-        fact = "A unit is saturated: its slope is nearly zero, so it hardly learns."
+        saturated = Advice("saturated", _("A unit is saturated: its slope is nearly zero, so it hardly learns."))
         # Only a remedy that has been tried here is offered.
         for i in np.argsort(-np.abs(x)):
             smaller = np.where(np.arange(len(x)) == i, x.clip(-1, 1), x)
             if not _has_flat_unit(self._start, smaller):
-                remedy = f"Set x{subscript(i + 1)} to {number(smaller[i])}."
-                return Advice("saturated", f"{fact} {remedy}", (Choose(f"x{i + 1}", float(smaller[i])),))
+                remedy = _("Set x{index} to {value}.").format(index=subscript(i + 1), value=number(smaller[i]))
+                return saturated.then(remedy, Choose(f"x{i + 1}", float(smaller[i])))
         if not _has_flat_unit(self._start, x.clip(-1, 1)):
             steps = tuple(Choose(f"x{i + 1}", float(np.sign(x[i]))) for i in np.flatnonzero(np.abs(x) > 1))
-            return Advice("saturated", f"{fact} Bring every input back to between −1 and 1.", steps)
+            return saturated.then(_("Bring every input back to between −1 and 1."), *steps)
         if not _has_flat_unit(self._first, [self._first_settings[name] for name in self._inputs]):
-            return Advice("saturated", f"{fact} Press Reset to go back to the first weights.", (Press("reset"),))
-        return Advice("saturated", fact)
+            return saturated.then(_("Press Reset to go back to the first weights."), Press("reset"))
+        return saturated
 
     def _work(self) -> None:
         x, t = ([self.settings[name] for name in names] for names in (self._inputs, self._targets))
@@ -266,11 +275,12 @@ def _has_flat_unit(net: bp.Network, x: Sequence[float] | bp.Array) -> bool:
 
 def _check_network(network: bp.Network) -> None:
     if not isinstance(network, bp.Network):
-        raise ValueError(f"network must be a bp.Network; got {network!r}.")
+        raise ValueError(_("network must be a bp.Network; got {network!r}.").format(network=network))
     if max(network.sizes) > MOST_UNITS or len(network.weights) > MOST_LAYERS:
-        raise ValueError(
-            f"The microscope has room for {MOST_LAYERS - 1} hidden layers, and for {MOST_UNITS} units in each layer; "
-            f"got sizes {network.sizes}."
+        text = _(
+            "The microscope has room for {layers} hidden layers, and for {units} units in each layer; "
+            "got sizes {sizes}."
         )
+        raise ValueError(text.format(layers=MOST_LAYERS - 1, units=MOST_UNITS, sizes=network.sizes))
     if "softmax" in network.activations:
-        raise ValueError("The microscope works through squared error, so it cannot show a softmax output.")
+        raise ValueError(_("The microscope works through squared error, so it cannot show a softmax output."))

@@ -9,6 +9,7 @@ from matplotlib.path import Path
 
 from bp_course.figures.network import LABEL_BOX, Link, Unit, distances_to_segments, subscript
 from bp_course.figures.style import BLUE, GREY, INK, RED
+from bp_course.language import _
 
 from .worked_step import Quantity, Stage, number
 
@@ -37,7 +38,7 @@ class NumberedNetwork:
         self._paths: dict[Link, Path] = {}
         for layer, right in enumerate(np.linspace(INPUT_WIDTH + 0.08, width - 0.08, len(sizes))):
             left = right - (UNIT_WIDTH if layer else INPUT_WIDTH)
-            heading = activations[layer - 1] if layer else "inputs"
+            heading = _(activations[layer - 1]) if layer else _("inputs")
             axes.text((left + right) / 2, height - 0.04, heading, ha="center", va="top", color=GREY, size=9.5)
             for unit in range(sizes[layer]):
                 middle = (height - HEADING) / 2 + spacing * ((sizes[layer] - 1) / 2 - unit)

@@ -8,12 +8,13 @@ from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.diagnosis import Advice, Choose, Lower, Press, Raise, trouble
 from bp_course.labs.gestures import Pointer
+from bp_course.language import N_, _, listed, pgettext, sentences
 from bp_course.methods.saturation import is_flat
 from bp_course.problems import datasets
 
-from .cockpit_panels import Plane
+from .cockpit_panels import Plane, input_names
 
-WEIGHTS = {"w1": "weight w₁", "w2": "weight w₂", "b": "bias b"}
+WEIGHTS = {"w1": N_("weight w₁"), "w2": N_("weight w₂"), "b": N_("bias b")}
 LARGEST_WEIGHT = 10  # the sliders' ends, which move out if a weight passes them
 LARGEST_Z = 12  # points beyond it are drawn at the edge
 LAST_EPOCH = 5000
@@ -62,7 +63,9 @@ class Neuron(AnimatedLab):
     'Epoch 0: outputs 0.05, 0.95, 0.95, 1.00; E = 0.0034. Solved: E is below 0.01.'
     """
 
-    description = "One sigmoid unit on a logic gate: its boundary line, its four outputs on the sigmoid, and its error."
+    description = N_(
+        "One sigmoid unit on a logic gate: its boundary line, its four outputs on the sigmoid, and its error."
+    )
     size = (9.6, 3.3)
 
     def __init__(
@@ -73,26 +76,25 @@ class Neuron(AnimatedLab):
         self._weights = np.array([w1, w2, b])
         self._pivot = CENTRE  # the line's middle knob is its nearest point to this
         sliders = {
-            name: controls.slider(label, self._start[name], -LARGEST_WEIGHT, LARGEST_WEIGHT, 0.1)
+            name: controls.slider(_(label), self._start[name], -LARGEST_WEIGHT, LARGEST_WEIGHT, 0.1)
             for name, label in WEIGHTS.items()
         }
-        rate = controls.log_slider("learning rate η", learning_rate, 0.05, 50)
-        super().__init__(
-            {"gate": controls.choice("gate", gate, list(datasets.GATES)), "learning_rate": rate, **sliders}
-        )
+        rate = controls.log_slider(_("learning rate η"), learning_rate, 0.05, 50)
+        gates = {pgettext("gate", "AND"): "AND", pgettext("gate", "OR"): "OR", pgettext("gate", "XOR"): "XOR"}
+        super().__init__({"gate": controls.choice(_("gate"), gate, gates), "learning_rate": rate, **sliders})
 
     def build(self) -> None:
         """Lays out the plane, the sigmoid and the error curve."""
         plane, curve, history = self.figure.subplots(1, 3, width_ratios=[1.15, 1.1, 1])
-        self._surface = Plane(plane, "Output y: drag the line")
-        self._surface.name_axes("input x₁", "input x₂")
+        self._surface = Plane(plane, _("Output y: drag the line"))
+        self._surface.name_axes(*input_names())
         self._grid = self._surface.span(PLANE, [0, 0.5, 1])
         self._surface.name_classes(["t = 0", "t = 1"])
         knob = {"mfc": "white", "mec": INK, "mew": 1.4, "zorder": 1.5, "animated": True}
         self._knob_marks = plane.plot([], [], "D", [], [], "o", ms=7, **knob)
         self.listen(
             plane,
-            "Drag the line to slide it. Drag one of its round knobs to turn it.",
+            _("Drag the line to slide it. Drag one of its round knobs to turn it."),
             drag=self._drag_line,
             release=self._let_go,
             handles=self._knobs,
@@ -102,7 +104,7 @@ class Neuron(AnimatedLab):
         z = np.linspace(-LARGEST_Z, LARGEST_Z, 200)
         curve.plot(z, bp.sigmoid(z), color=GREY, linewidth=1.5)
         curve.axvline(0, color=INK, linestyle="-", linewidth=1)
-        curve.set(title="Residuals y − t, in red", xlabel="net input z", ylabel="output y", yticks=[0, 0.5, 1])
+        curve.set(title=_("Residuals y − t, in red"), xlabel=_("net input z"), ylabel=_("output y"), yticks=[0, 0.5, 1])
         (self._residuals,) = curve.plot([], [], "-", color=RED, linewidth=2.5, animated=True)
         self._samples = [
             curve.plot([], [], marker, color=colour, mec=INK, mew=0.7, ms=8, animated=True)[0]
@@ -110,7 +112,7 @@ class Neuron(AnimatedLab):
         ]
 
         history.set_xscale("symlog", linthresh=1, linscale=0.5)
-        history.set(title="Error", xlabel="epoch", ylabel="error E", xlim=(-0.3, LAST_EPOCH), ylim=(0, 2))
+        history.set(title=_("Error"), xlabel=_("epoch"), ylabel=_("error E"), xlim=(-0.3, LAST_EPOCH), ylim=(0, 2))
         history.set_xticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1000"])
         history.set_yticks([0, 0.5, 1, 1.5, 2])
         history.grid()
@@ -156,15 +158,16 @@ class Neuron(AnimatedLab):
         self._history.set_data(np.arange(len(self.errors)), self.errors)
         epoch, next_error = len(self.errors) - 1, bp.error(_unit(self._stepped()), self.X, self.T)
         self._next.set_data([epoch, epoch + 1], [self.errors[-1], next_error])
-        self._next_label.set_text(f"○ next step, η = {self.settings['learning_rate']:.3g}")
-        outputs = ", ".join(f"{value:.2f}" for value in y)
+        self._next_label.set_text(_("○ next step, η = {rate:.3g}").format(rate=self.settings["learning_rate"]))
+        outputs = listed(f"{value:.2f}" for value in y)
         self.advice = self._advise()
         # A solved gate's error is not rounded up to the goal itself.
         error = min(self.errors[-1], datasets.GATE_GOAL - 1e-4) if self._is_learnt() else self.errors[-1]
-        return f"Epoch {epoch}: outputs {outputs}; E = {error:.4f}. {self.advice.text}"
+        state = _("Epoch {epoch}: outputs {outputs}; E = {error:.4f}.")
+        return sentences(state.format(epoch=epoch, outputs=outputs, error=error), self.advice.text)
 
     def _learn(self, epochs: int) -> None:
-        for _ in range(min(epochs, LAST_EPOCH + 1 - len(self.errors))):
+        for _epoch in range(min(epochs, LAST_EPOCH + 1 - len(self.errors))):
             self._go_to(self._stepped())
             if self._is_learnt():
                 break
@@ -225,34 +228,37 @@ class Neuron(AnimatedLab):
 
     def _advise(self) -> Advice:
         if self._is_learnt():
-            return Advice("solved", f"Solved: E is below {datasets.GATE_GOAL}.")
+            return Advice("solved", _("Solved: E is below {goal}.").format(goal=datasets.GATE_GOAL))
         kind = trouble(self.errors) if len(self.errors) > SETTLING else None
         is_over = len(self.errors) > LAST_EPOCH
         rate, again = self.settings["learning_rate"], (Press("reset"),)
         if not (kind or is_over):
             right = np.sum(np.abs(self.network.predict(self.X) - self.T) < 0.5)
-            return Advice("learning", f"{right} of 4 on the correct side of the line.")
+            return Advice("learning", _("{right} of 4 on the correct side of the line.").format(right=right))
         if kind == "oscillating":
-            text = "Oscillating: the error goes up and down without falling. Lower the learning rate, and press Reset."
+            text = _(
+                "Oscillating: the error goes up and down without falling. Lower the learning rate, and press Reset."
+            )
             return Advice(kind, text, (Lower("learning_rate"), *again))
         if self.settings["gate"] == "XOR":
-            text = "Stalled: no straight line separates XOR, so no setting will help. It needs a hidden layer."
+            text = _("Stalled: no straight line separates XOR, so no setting will help. It needs a hidden layer.")
             return Advice("no_line", text)
         if self._is_stuck(self._weights):
-            fact = "Saturated: a wrong output sits on a flat end of the sigmoid, so its δ is nearly zero."
+            text = _("Saturated: a wrong output sits on a flat end of the sigmoid, so its δ is nearly zero.")
+            saturated = Advice("saturated", text)
             if self._is_stuck(np.array(list(self._start.values()))) or rate <= SAFE_RATE:
                 zeros = tuple(Choose(name, 0.0) for name in WEIGHTS if self.settings[name])
-                return Advice("saturated", f"{fact} Set the weights and the bias to 0.", zeros)
-            steps = Choose("learning_rate", SAFE_RATE), *again
-            return Advice("saturated", f"{fact} Lower the learning rate to {SAFE_RATE}, and press Reset.", steps)
+                return saturated.then(_("Set the weights and the bias to 0."), *zeros)
+            remedy = _("Lower the learning rate to {rate}, and press Reset.").format(rate=SAFE_RATE)
+            return saturated.then(remedy, Choose("learning_rate", SAFE_RATE), *again)
         if is_over:
             return Advice(
                 "slow",
-                "The lab stops here. Raise the learning rate, and press Reset.",
+                _("The lab stops here. Raise the learning rate, and press Reset."),
                 (Raise("learning_rate"), *again),
             )
         if rate < SAFE_RATE:
             return Advice(
-                "slow", "The error is falling very slowly. Raise the learning rate.", (Raise("learning_rate"),)
+                "slow", _("The error is falling very slowly. Raise the learning rate."), (Raise("learning_rate"),)
             )
-        return Advice("learning", "The error is falling very slowly. Give it more time.")
+        return Advice("learning", _("The error is falling very slowly. Give it more time."))

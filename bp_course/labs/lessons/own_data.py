@@ -13,6 +13,7 @@ import pandas as pd
 from bp_course.files import write_whole
 from bp_course.labs import controls
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _, pgettext, sentences
 from bp_course.own_data import plots
 from bp_course.own_data.classifying import Classification, classify
 from bp_course.own_data.forecasting import Forecast, forecast
@@ -31,15 +32,14 @@ from .own_data_parts import Ticks, as_list, as_table, link, text_box
 
 # The job that each shipped table opens with, and its target and inputs for each job.
 EXAMPLES: dict[str, dict[Job, tuple[str, list[str]]]] = {
-    "traffic": {Job.HORIZON: ("passengers", []), Job.INPUTS: ("passengers", ["people", "vehicles", "road_area"])},
-    "sunspots": {Job.HORIZON: ("sunspots", [])},
-    "penguins": {
+    N_("traffic"): {Job.HORIZON: ("passengers", []), Job.INPUTS: ("passengers", ["people", "vehicles", "road_area"])},
+    N_("sunspots"): {Job.HORIZON: ("sunspots", [])},
+    N_("penguins"): {
         Job.CLASSES: ("species", ["bill_length_mm", "flipper_length_mm"]),
         Job.INPUTS: ("body_mass_g", ["species", "sex", "flipper_length_mm"]),
     },
 }
 UPLOADED = "your file"  # its key; the menu shows the file's name
-JOBS = {"the next steps": Job.HORIZON, "a number": Job.INPUTS, "a class": Job.CLASSES}
 READING = {"table", "sheet", "decimal", "day_first", "codes"}
 MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each tick does not start a long job
 LONGEST_HORIZON = 60
@@ -61,7 +61,7 @@ class OwnData(Lab):
         What `forecast` or `classify` returned, or None while there is no result.
     """
 
-    description = "Left: a backtest against two baselines. Right: the data and the forecast, or a confusion matrix."
+    description = N_("Left: a backtest against two baselines. Right: the data and the forecast, or a confusion matrix.")
     size = (9.6, 3.3)
 
     def __init__(self, table: str = "traffic") -> None:
@@ -73,31 +73,37 @@ class OwnData(Lab):
         self._is_new_table = True
         self._seen: dict[str, Any] = {}
         self._ticks, self._report = Ticks(), ipywidgets.HTML()
-        horizon = controls.int_slider("steps ahead", 5, 1, LONGEST_HORIZON)
+        horizon = controls.int_slider(_("steps ahead"), 5, 1, LONGEST_HORIZON)
         horizon.continuous_update = False
-        sizes = {"chosen by validation": 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
+        sizes = {_("chosen by validation"): 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
+        jobs = {_("the next steps"): Job.HORIZON, _("a number"): Job.INPUTS, _("a class"): Job.CLASSES}
+        marks = {_("not said"): "", pgettext("decimal mark", "point"): ".", pgettext("decimal mark", "comma"): ","}
         super().__init__(
             {
-                "upload": controls.upload("Upload a table", most_bytes=MAX_BYTES),
-                "table": controls.choice("table", table, list(EXAMPLES)),
-                "sheet": controls.choice("sheet", "", {"the largest": ""}),
-                "decimal": controls.choice("decimal mark", "", {"not said": "", "point": ".", "comma": ","}),
-                "day_first": controls.choice("dates", "", {"not said": "", "day first": True, "month first": False}),
-                "job": controls.choice("predict", Job.INPUTS, JOBS),
-                "target": ipywidgets.Dropdown(description="in", style={"description_width": "initial"}),
+                "upload": controls.upload(_("Upload a table"), most_bytes=MAX_BYTES),
+                "table": controls.choice(_("table"), table, controls.translated(EXAMPLES)),
+                "sheet": controls.choice(_("sheet"), "", {_("the largest"): ""}),
+                "decimal": controls.choice(_("decimal mark"), "", marks),
+                "day_first": controls.choice(
+                    _("dates"), "", {_("not said"): "", _("day first"): True, _("month first"): False}
+                ),
+                "job": controls.choice(_("predict"), Job.INPUTS, jobs),
+                "target": ipywidgets.Dropdown(
+                    description=pgettext("before the column to predict", "in"), style={"description_width": "initial"}
+                ),
                 "horizon": horizon,
                 "inputs": self._ticks,
-                "new": text_box("for", "99%"),
+                "new": text_box(pgettext("before the new rows", "for"), "99%"),
                 "series": controls.choice(
-                    "rows are", "", {"as the table shows": "", "a series": True, "separate cases": False}
+                    _("rows are"), "", {_("as the table shows"): "", _("a series"): True, _("separate cases"): False}
                 ),
-                "hidden": controls.choice("hidden units", 0, sizes),
-                "codes": controls.checkbox("take codes such as −999 as gaps", True),
-                "leave_out": text_box("leave out", "60%"),
+                "hidden": controls.choice(_("hidden units"), 0, sizes),
+                "codes": controls.checkbox(_("take codes such as −999 as gaps"), True),
+                "leave_out": text_box(_("leave out"), "60%"),
             },
             buttons={
-                "forecast": controls.Button("Forecast", self._run),
-                "report": controls.Button("Report", self._write_report),
+                "forecast": controls.Button(pgettext("button", "Forecast"), self._run),
+                "report": controls.Button(pgettext("button", "Report"), self._write_report),
             },
             readouts=[self._report],
             folded=["series", "hidden", "codes", "leave_out"],
@@ -119,7 +125,7 @@ class OwnData(Lab):
             self._load(chosen)
         if not self.table.empty:
             self._offer_columns(changed, chosen)
-            self._problem = "This is a large table. Pick the columns, then press Forecast."
+            self._problem = _("This is a large table. Pick the columns, then press Forecast.")
             if self.table.size <= MOST_CELLS_UNASKED:
                 self._run()
         self._show_what_applies()
@@ -131,7 +137,7 @@ class OwnData(Lab):
         self.figure.set_layout_engine("constrained")  # a new table brings labels of other widths
         notes = as_list(self.table.attrs.get("notes", []))
         if self.result is None:
-            self.figure.suptitle("No result yet: see the line below.", y=0.55)
+            self.figure.suptitle(_("No result yet: see the line below."), y=0.55)
             self._report.value = notes + ("" if self.table.empty else as_table(self.table.head(), index=True))
             return self._problem
         left, right = self.figure.subplots(1, 2)
@@ -140,17 +146,17 @@ class OwnData(Lab):
         else:
             plots.draw_classes(left, right, self.result.evidence[0], self.result.confusion)
         summary = self.result.summary
-        download = link("Download the forecast", "forecast.csv", "text/csv", spreadsheet_csv(summary))
+        download = link(_("Download the forecast"), "forecast.csv", "text/csv", spreadsheet_csv(summary))
         self._report.value = self._report_link + (as_table(summary) + download if len(summary) else "") + notes
-        return " ".join(self.result.notes)
+        return sentences(*self.result.notes)
 
     def _value(self, name: str) -> Any:
         return self.controls[name].value
 
     def _take_upload(self) -> None:
         file = self._value("upload")
-        self.controls["table"].options = [*((name, name) for name in EXAMPLES), (f"({file.name})", UPLOADED)]
-        self.controls["sheet"].options = [("the largest", ""), *((name, name) for name in sheet_names(file.content))]
+        self.controls["table"].options = [*controls.translated(EXAMPLES).items(), (f"({file.name})", UPLOADED)]
+        self.controls["sheet"].options = [(_("the largest"), ""), *((name, name) for name in sheet_names(file.content))]
         self.move(table=UPLOADED, sheet="", decimal="", day_first="", codes=True)
 
     def _load(self, chosen: dict[str, Any]) -> None:
@@ -168,7 +174,7 @@ class OwnData(Lab):
             else:
                 self.table = datasets.table(name)
         except (DecimalMarkError, DateOrderError) as doubt:
-            self._problem = f"{doubt} In this lab, use the menu that has appeared above."
+            self._problem = sentences(str(doubt), _("In this lab, use the menu that has appeared above."))
             self._doubt = "decimal" if isinstance(doubt, DecimalMarkError) else "day_first"
         except ValueError as refusal:
             self._problem = str(refusal)
@@ -215,7 +221,7 @@ class OwnData(Lab):
             self.controls[name].layout.display = None if applies else "none"
         self.controls["new"].placeholder = first_few(columns, len(columns))
         times = self._suggestions.time_columns
-        self.controls["leave_out"].placeholder = first_few(times, len(times)) or "row numbers, from 0"
+        self.controls["leave_out"].placeholder = first_few(times, len(times)) or _("row numbers, from 0")
 
     def _inputs(self) -> list[str]:
         ticked = set(self._ticks.value) - {self._value("target")}
@@ -233,10 +239,8 @@ class OwnData(Lab):
             return None
         rows = split_rows(self._value("new"), sorted({len(columns), len(inputs)} - {0}))
         if not rows:
-            listed = first_few(map(repr, columns), len(columns))
-            raise ValueError(
-                f"Give a value for each of {listed}. Put commas between values, and semicolons between rows."
-            )
+            text = _("Give a value for each of {columns}. Put commas between values, and semicolons between rows.")
+            raise ValueError(text.format(columns=first_few(map(repr, columns), len(columns))))
         new = read_rows(rows, self.table, columns if len(rows[0]) == len(columns) else inputs)
         if clock and len(rows[0]) < len(columns):  # rows with no time are the next steps
             times = clock.timeline.write(
@@ -257,17 +261,17 @@ class OwnData(Lab):
             elif not clock:
                 named = table.index == int(row[0]) if row[0].isdecimal() else (table.iloc[:, 0] == row[0]).to_numpy()
             if not named.any():
-                raise ValueError(f"The table has no row {', '.join(row)!r} to leave out.")
+                raise ValueError(_("The table has no row {row!r} to leave out.").format(row=", ".join(row)))
             left_out |= named
         kept = table[~left_out]
         if left_out.any():
-            kept.attrs["notes"] = [*table.attrs.get("notes", []), f"Left out by choice: {typed}."]
+            kept.attrs["notes"] = [*table.attrs.get("notes", []), _("Left out by choice: {typed}.").format(typed=typed)]
         return kept
 
     def _run(self) -> None:
         if self.table.empty:
             return
-        self.say("Working…")
+        self.say(_("Working…"))
         job, target, inputs, hidden = (
             self._value("job"),
             self._value("target"),
@@ -276,9 +280,9 @@ class OwnData(Lab):
         )
         try:
             if target is None:
-                raise ValueError("No column of this table suits that job. Choose another in the first menu.")
+                raise ValueError(_("No column of this table suits that job. Choose another in the first menu."))
             if not inputs and job != Job.HORIZON:
-                raise ValueError("Tick at least one input.")
+                raise ValueError(_("Tick at least one input."))
             table = self._rows_in_use()
             new = self._new_rows(table)
             if job == Job.CLASSES:
@@ -313,12 +317,12 @@ class OwnData(Lab):
             self._run()
         if self.result is None:
             return
-        self.say("Writing the report…")
+        self.say(_("Writing the report…"))
         page = self.result.report_html().encode()
-        name, words = "report.html", "This folder cannot be written to, so download the report."
+        name, words = "report.html", _("This folder cannot be written to, so download the report.")
         with suppress(OSError):
             names = ("report.html" if number == 1 else f"report-{number}.html" for number in count(1))
             name = next(name for name in names if not Path(name).exists() or Path(name).read_bytes() == page)
             write_whole(name, page)
-            words = f"The report is saved beside this notebook as {name}."
-        self._report_link = as_list([words]) + link("Download the report", name, "text/html", page)
+            words = _("The report is saved beside this notebook as {name}.").format(name=name)
+        self._report_link = as_list([words]) + link(_("Download the report"), name, "text/html", page)

@@ -11,6 +11,7 @@ import pandas as pd
 import traitlets
 
 from bp_course.labs import controls
+from bp_course.language import pgettext
 from bp_course.own_data.results.formats import html_table
 
 MOST_TICKS = 500
@@ -33,7 +34,8 @@ class Ticks(ipywidgets.Box):
         for box in self._boxes.values():
             box.layout.width, box.layout.margin = "auto", "2px 14px 2px 0"
             box.observe(self._read_boxes, "value")
-        self.children: tuple[ipywidgets.Widget, ...] = (ipywidgets.Label("from\xa0\xa0"), *self._boxes.values())
+        label = ipywidgets.Label(pgettext("before the input columns", "from") + "\xa0\xa0")
+        self.children: tuple[ipywidgets.Widget, ...] = (label, *self._boxes.values())
         self.value = ticked
 
     def hide_only(self, hidden: str | None) -> None:

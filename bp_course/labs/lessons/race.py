@@ -11,6 +11,7 @@ from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.diagnosis import Advice, trouble
 from bp_course.labs.remedies import change_rate, recommend
+from bp_course.language import N_, _, listed, sentences
 from bp_course.methods.base import Method
 from bp_course.problems import contest
 from bp_course.training import Run
@@ -18,7 +19,7 @@ from bp_helpers import Array
 
 STARTS = 50
 LANES = ("lane_1", "lane_2", "lane_3", "lane_4")
-EMPTY = "(empty)"  # the setting of a lane with no rule
+EMPTY = N_("(empty)")  # the setting of a lane with no rule
 USUAL_RULES = ("plain", "momentum", "Chan–Fallside", "Rprop")
 HEAD_START = 20  # epochs: enough for a first picture, too few to give the result away
 LONGEST_PLATEAU = 1000  # epochs; before this, a flat curve is no news
@@ -57,7 +58,7 @@ class Race(AnimatedLab):
     (21, ['plain', 'Rprop'])
     """
 
-    description = (
+    description = N_(
         "A race between update rules: the error of each from one start, and how many of fifty starts each has solved, "
         "against the epoch."
     )
@@ -72,20 +73,25 @@ class Race(AnimatedLab):
     ) -> None:
         if isinstance(rules, str) or not isinstance(rules, Sequence | Mapping) or not 0 < len(rules) <= len(LANES):
             raise ValueError(
-                'rules must be one to four names, as ["plain", "Rprop"], or your own, as {"mine": Mine()}.'
+                _('rules must be one to four names, as ["plain", "Rprop"], or your own, as {"mine": Mine()}.')
             )
         self._own = dict(rules) if isinstance(rules, Mapping) else {}
         rivals = [name for name in USUAL_RULES if name not in rules] if self._own else []
         chosen = [*rules, *rivals, *[EMPTY] * len(LANES)]
-        names = [*self._own, *contest.RULES_WITH_A_RATE, *contest.default_rules(contest.XOR)]
-        menu = {"(empty)": EMPTY} | {str(name): name for name in names}
+        names = [EMPTY, *self._own, *contest.RULES_WITH_A_RATE, *contest.default_rules(contest.XOR)]
+        # A rule of the learner's own keeps its name, and no other rule may be shown under that name.
+        self._labels = {name: str(name) if name in self._own or _(name) in self._own else _(name) for name in names}
+        menu = {label: name for name, label in self._labels.items()}
         self._solving_rates: dict[tuple[str, str, int], Array] = {}
         super().__init__(
             {
-                **{lane: controls.choice(f"rule {n + 1}", chosen[n], menu) for n, lane in enumerate(LANES)},
-                "problem": controls.choice("problem", problem, contest.PROBLEMS.keys()),
-                "learning_rate": controls.log_slider("η of plain, momentum, flat-spot", learning_rate, 0.01, 20),
-                "start": controls.int_slider("start in left panel", start, 0, STARTS - 1),
+                **{
+                    lane: controls.choice(_("rule {number}").format(number=n + 1), chosen[n], menu)
+                    for n, lane in enumerate(LANES)
+                },
+                "problem": controls.choice(_("problem"), problem, controls.translated(contest.PROBLEMS)),
+                "learning_rate": controls.log_slider(_("η of plain, momentum, flat-spot"), learning_rate, 0.01, 20),
+                "start": controls.int_slider(_("start in left panel"), start, 0, STARTS - 1),
             }
         )
         self.refresh(lambda: self._train(HEAD_START))
@@ -98,15 +104,17 @@ class Race(AnimatedLab):
 
     def build(self) -> None:
         one, every = self.figure.subplots(1, 2)
-        one.set(title="From one start", ylabel="error E", yscale="log")
-        every.set(title=f"From all {STARTS} starts", ylabel="starts solved", ylim=(-1, STARTS + 1))
+        one.set(title=_("From one start"), ylabel=_("error E"), yscale="log")
+        every.set(
+            title=_("From all {starts} starts").format(starts=STARTS), ylabel=_("starts solved"), ylim=(-1, STARTS + 1)
+        )
         for axes in (one, every):
             axes.set_xscale("symlog", linthresh=1, linscale=0.3)  # logarithmic, with room for epoch 0
-            axes.set(xlabel="epoch", xlim=(-0.2, 1.1 * contest.EPOCHS))
+            axes.set(xlabel=_("epoch"), xlim=(-0.2, 1.1 * contest.EPOCHS))
             axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
             axes.grid()
-        self._errors = [one.plot([], [], marker="o", markevery=[-1], animated=True)[0] for _ in LANES]
-        self._counts = [every.plot([], [], drawstyle="steps-post", animated=True)[0] for _ in LANES]
+        self._errors = [one.plot([], [], marker="o", markevery=[-1], animated=True)[0] for _lane in LANES]
+        self._counts = [every.plot([], [], drawstyle="steps-post", animated=True)[0] for _lane in LANES]
         self._legend = self.figure.legend(self._counts, LANES, loc="outside upper center", ncols=len(LANES))
         self._legend.set_frame_on(False)
 
@@ -127,7 +135,7 @@ class Race(AnimatedLab):
         }
         self.epoch, self.network = 0, self._starts[self.settings["start"]].copy()
         for label, name in zip(self._legend.get_texts(), self._names, strict=True):
-            wanted = users_label(name if name in rules else "–", longest=LONGEST_NAME)
+            wanted = users_label(self._labels[name] if name in rules else "–", longest=LONGEST_NAME)
             if label.get_text() != wanted["text"]:  # any change to the legend redraws the whole figure
                 label.set(**wanted)
 
@@ -150,14 +158,14 @@ class Race(AnimatedLab):
         if shown:
             self.network = min(shown.values(), key=lambda run: _history(run)[-1]).network
         self.advice = self._advise(shown)
-        sentences = []
-        if scores:
-            tally = ", ".join(f"{name} {score.solved}" for name, score in scores.items())
-            sentences.append(f"Epoch {self.epoch:,}. Solved, of {STARTS}: {tally}.")
-        for name in self._names:
-            if name not in scores and name != EMPTY:
-                sentences.append(f"{name} needs classes, so it cannot run on this problem.")
-        return " ".join([*dict.fromkeys(sentences), self.advice.text]).strip()
+        tally = listed(f"{self._labels[name]} {score.solved}" for name, score in scores.items())
+        progress = _("Epoch {epoch:,}. Solved, of {starts}: {tally}.")
+        unfit = [self._labels[name] for name in dict.fromkeys(self._names) if name not in scores and name != EMPTY]
+        return sentences(
+            progress.format(epoch=self.epoch, starts=STARTS, tally=tally) if scores else "",
+            *(_("{rule} needs classes, so it cannot run on this problem.").format(rule=rule) for rule in unfit),
+            self.advice.text,
+        )
 
     def _train(self, epochs: int) -> None:
         epochs = 0 if self._is_over() else min(epochs, contest.EPOCHS - self.epoch)
@@ -173,32 +181,33 @@ class Race(AnimatedLab):
     def _advise(self, shown: dict[str, Run]) -> Advice:
         """About the first rule that is in trouble from the start in the left panel."""
         if not shown:
-            return Advice("empty", "Choose a rule.")
+            return Advice("empty", _("Choose a rule."))
         for name, run in shown.items():
             if finding := self._trouble(name, run):
                 has_rate = name in contest.RULES_WITH_A_RATE and name not in self._own
                 return self._with_better_rate(finding, name) if has_rate else finding
-        return Advice("running", "") if self.playing or self._is_over() else Advice("paused", "Press Play.")
+        return Advice("running", "") if self.playing or self._is_over() else Advice("paused", _("Press Play."))
 
     def _trouble(self, name: str, run: Run) -> Advice | None:
-        start = self.settings["start"]
+        facts = {"start": self.settings["start"], "rule": self._labels[name], "epoch": run.epochs + 1}
         if run.outcome == "diverged":  # sigmoid outputs keep E bounded, so no finite step can do this
-            text = (
-                f"From start {start}, {name} stopped at epoch {run.epochs + 1:,}: its step was NaN or infinite. "
+            text = _(
+                "From start {start}, {rule} stopped at epoch {epoch:,}: its step was NaN or infinite. "
                 "Look in its code for a division by zero, an overflow, or the root or logarithm of a negative number."
             )
-            return Advice("not_finite", text)
+            return Advice("not_finite", text.format(**facts))
         if run.outcome == "goal" or (run.outcome != "stalled" and self.epoch < LONGEST_PLATEAU):
             return None
         kind = "stalled" if run.outcome == "stalled" else trouble(_history(run), run.network, self._problem.X)
         texts = {
-            "saturated": f"From start {start}, {name} has saturated: its units sit on the sigmoid's flat ends.",
-            "oscillating": f"From start {start}, {name} oscillates: its error goes up and down without falling.",
-            "stalled": f"From start {start}, {name} has stalled: its error has almost stopped falling.",
+            "saturated": _("From start {start}, {rule} has saturated: its units sit on the sigmoid's flat ends."),
+            "oscillating": _("From start {start}, {rule} oscillates: its error goes up and down without falling."),
+            "stalled": _("From start {start}, {rule} has stalled: its error has almost stopped falling."),
         }
         if kind in texts:
-            return Advice(kind, texts[kind])
-        return Advice("slow", f"From start {start}, {name} ran out of epochs.") if self._is_over() else None
+            return Advice(kind, texts[kind].format(**facts))
+        text = _("From start {start}, {rule} ran out of epochs.")
+        return Advice("slow", text.format(**facts)) if self._is_over() else None
 
     def _with_better_rate(self, finding: Advice, name: str) -> Advice:
         """Adds a rate at which the rule `name` solves the start in the left panel, if there is one."""
@@ -213,9 +222,9 @@ class Race(AnimatedLab):
             self._solving_rates[key] = rates[[run.outcome == "goal" for run in runs]]
         solving = self._solving_rates[key]
         if rate in solving:
-            return Advice(finding.kind, f"{finding.text} It will solve this start if the race goes on.")
+            return finding.then(_("It will solve this start if the race goes on."))
         if not len(solving):
-            return Advice(finding.kind, f"{finding.text} Other learning rates fail from this start too.")
+            return finding.then(_("Other learning rates fail from this start too."))
         return recommend(finding, [change_rate(rate, float(solving[len(solving) // 2]))])  # the middle is the surest
 
 

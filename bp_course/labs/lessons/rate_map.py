@@ -11,6 +11,7 @@ import bp_helpers as bp
 from bp_course.figures.style import ERROR_MAP, FAINT, GREY, INK, RED
 from bp_course.labs import controls
 from bp_course.labs.lab import Lab
+from bp_course.language import N_, _, sentences
 from bp_course.methods.momentum import Momentum
 from bp_course.problems import datasets, landscapes
 from bp_course.training import sweep, train
@@ -18,7 +19,7 @@ from bp_helpers import Array
 
 from .descent import MOMENTA, RATES, ErrorCurve, advise_on_descent, rate_and_momentum, trials_on
 
-STEPS = {"valley": landscapes.STEPS, "XOR": 1000}
+STEPS = {N_("valley"): landscapes.STEPS, N_("XOR"): 1000}
 COLOUR_LIMITS = (1e-6, 1)
 STEEPEST = landscapes.CURVATURES.max()
 
@@ -56,7 +57,7 @@ class RateMap(Lab):
     'diverged'
     """
 
-    description = (
+    description = N_(
         "A map of the final error over learning rate and momentum, with a cursor at the sliders' values, "
         "beside the error curve of that run."
     )
@@ -66,7 +67,7 @@ class RateMap(Lab):
     def __init__(self, problem: str = "valley", learning_rate: float = 0.01, momentum: float = 0.3) -> None:
         self._valley = landscapes.valley()
         self._xor = bp.Network.random([2, 4, 1], ["sigmoid", "linear"], low=-1, high=1), *datasets.xor()
-        problems = controls.choice("problem", problem, {"valley": "valley", "XOR": "XOR"})
+        problems = controls.choice(_("problem"), problem, controls.translated(STEPS))
         super().__init__({**rate_and_momentum(learning_rate, momentum), "problem": problems})
 
     def build(self) -> None:
@@ -76,20 +77,20 @@ class RateMap(Lab):
         colours = colormaps[ERROR_MAP].reversed().with_extremes(bad=(0, 0, 0, 0))
         blank = np.ones((len(self.momenta), len(self.learning_rates)))
         self._cells = axes.pcolormesh(np.exp(edges[0]), edges[1], blank, cmap=colours, norm=LogNorm(*COLOUR_LIMITS))
-        self.figure.colorbar(self._cells, label="final E", extend="both", pad=0.02)
-        axes.set(xscale="log", xlabel="learning rate η", ylabel="momentum α")
+        self.figure.colorbar(self._cells, label=_("final E"), extend="both", pad=0.02)
+        axes.set(xscale="log", xlabel=_("learning rate η"), ylabel=_("momentum α"))
         axes.xaxis.set_major_formatter("{x:g}")
 
         # A run that diverged has no colour, so the hatched ground shows through.
         hatched: dict[str, Any] = {"facecolor": FAINT, "edgecolor": GREY, "hatch": "//", "linewidth": 0}
         axes.patch.set(**hatched)
-        self._diverged_key = Patch(label="diverged", **hatched)
+        self._diverged_key = Patch(label=_("diverged"), **hatched)
         limits = 2 * (1 + self.momenta) / STEEPEST
         (self._boundary,) = axes.plot(limits, self.momenta, "--", color=RED, linewidth=2.5, label="ηλ = 2(1 + α)")
         (self._cursor,) = axes.plot([], [], "P", ms=13, mfc="white", mec=INK, clip_on=False, animated=True)
         self.listen(
             axes,
-            "Click or drag on the map to choose the learning rate and the momentum.",
+            _("Click or drag on the map to choose the learning rate and the momentum."),
             drag=lambda pointer: self.slide(learning_rate=pointer.x, momentum=pointer.y),
             handles=self._cursor.get_xydata,
             anywhere=True,
@@ -110,8 +111,8 @@ class RateMap(Lab):
         self._curve.show(self.errors)
         if self.settings["problem"] != "valley":
             return self.advice.text
-        limit = f"Across the valley ηλ = {rate * STEEPEST:.3g}, and the limit 2(1 + α) is {2 * (1 + momentum):.3g}."
-        return f"{self.advice.text} {limit}"
+        limit = _("Across the valley ηλ = {product:.3g}, and the limit 2(1 + α) is {limit:.3g}.")
+        return sentences(self.advice.text, limit.format(product=rate * STEEPEST, limit=2 * (1 + momentum)))
 
     def _run_valley(self, rate: float, momentum: float) -> None:
         path = self._valley.descend(landscapes.START, rate, momentum)
@@ -139,7 +140,9 @@ class RateMap(Lab):
         self._boundary.set_visible(on_valley)
         keys = [self._diverged_key, self._boundary] if on_valley else [self._diverged_key]
         self._map.legend(handles=keys, loc="lower left", framealpha=1)
-        self._map.set_title(f"E after {STEPS[problem]:,} steps: yellow has converged, dark has not")
+        self._map.set_title(
+            _("E after {steps:,} steps: yellow has converged, dark has not").format(steps=STEPS[problem])
+        )
         self._curve.axes.set_xlim(0, STEPS[problem])
 
 

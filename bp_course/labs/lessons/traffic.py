@@ -12,6 +12,7 @@ from bp_course.figures.traffic import draw_record
 from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, change_momentum, change_rate
+from bp_course.language import N_, _, pgettext, sentences
 from bp_course.methods.saturation import is_saturated
 from bp_course.problems import datasets, traffic
 from bp_course.training.checks import count_unreachable
@@ -30,8 +31,8 @@ CURVE_POINTS = 500
 USELESS = 10  # times the MAPE of a good fit: a change that ends above this is no help
 HEADROOM = 1.4  # the charts reach at least this far above the record
 
-LINEAR_OUTPUT = Remedy(Choose("output", "linear"), "Choose the linear output.")
-ALL_SAMPLES = Remedy(Choose("monitor", "all"), "Measure the error of all samples.")
+LINEAR_OUTPUT = Remedy(Choose("output", "linear"), N_("Choose the linear output."))
+ALL_SAMPLES = Remedy(Choose("monitor", "all"), N_("Measure the error of all samples."))
 
 
 class Traffic(AdvisingLab):
@@ -72,7 +73,7 @@ class Traffic(AdvisingLab):
     ('unreachable', 'good')
     """
 
-    description = "The error of the traffic network by epoch, and its fit and forecast for passengers and freight."
+    description = N_("The error of the traffic network by epoch, and its fit and forecast for passengers and freight.")
 
     def __init__(
         self,
@@ -86,7 +87,7 @@ class Traffic(AdvisingLab):
         monitor: str | None = None,
     ) -> None:
         if version not in VERSIONS:
-            raise ValueError(f'version must be "published" or "repaired"; got {version!r}.')
+            raise ValueError(_('version must be "published" or "repaired"; got {version!r}.').format(version=version))
         named = {
             "learning_rate": learning_rate,
             "momentum": momentum,
@@ -98,34 +99,37 @@ class Traffic(AdvisingLab):
         self.X, self.T = datasets.traffic()
         self._starts = [traffic.octave_start()[0], *traffic.random_starts(RANDOM_STARTS)]
         ranges = {"[−1, 1]": (-1, 1), "[0.1, 0.9]": (0.1, 0.9)}
-        monitors = {"the last sample": "last_sample", "all samples": "all"}
+        outputs = controls.translated(["sigmoid", N_("linear")])
+        monitors = {_("the last sample"): "last_sample", _("all samples"): "all"}
         super().__init__(
             {
-                "learning_rate": controls.log_slider("learning rate η", first["learning_rate"], 0.0001, 1),
-                "momentum": controls.slider("momentum α", first["momentum"], 0, 0.99),
-                "start": controls.int_slider("start", start, 0, RANDOM_STARTS),
-                "output": controls.choice("output", first["output"], ["sigmoid", "linear"]),
-                "target_range": controls.choice("targets in", first["target_range"], ranges),
-                "monitor": controls.choice("error of", first["monitor"], monitors),
+                "learning_rate": controls.log_slider(_("learning rate η"), first["learning_rate"], 0.0001, 1),
+                "momentum": controls.slider(_("momentum α"), first["momentum"], 0, 0.99),
+                "start": controls.int_slider(pgettext("slider", "start"), start, 0, RANDOM_STARTS),
+                "output": controls.choice(pgettext("the activation of", "output"), first["output"], outputs),
+                "target_range": controls.choice(_("targets in"), first["target_range"], ranges),
+                "monitor": controls.choice(_("error of"), first["monitor"], monitors),
             },
             {
-                "published": controls.Button("Published", partial(self.move, **VERSIONS["published"])),
-                "repaired": controls.Button("Repaired", partial(self.move, **VERSIONS["repaired"])),
+                "published": controls.Button(_("Published"), partial(self.move, **VERSIONS["published"])),
+                "repaired": controls.Button(_("Repaired"), partial(self.move, **VERSIONS["repaired"])),
             },
         )
 
     def build(self) -> None:
         errors, *pair = self.figure.subplots(1, 3, width_ratios=[4, 5, 5])
-        errors.set(title="Error", xlabel="epoch", ylabel="error E", xscale="log", yscale="log")
+        errors.set(title=_("Error"), xlabel=_("epoch"), ylabel=_("error E"), xscale="log", yscale="log")
         errors.set(xlim=(0.8, 70_000), ylim=ERROR_LIMITS)
         errors.minorticks_off()
         errors.axhline(traffic.GOAL, color=GREY, linestyle=":", linewidth=1.2)
-        errors.text(1.3, 1.3 * traffic.GOAL, "goal", color=GREY)
+        errors.text(1.3, 1.3 * traffic.GOAL, _("goal"), color=GREY)
         (self._curve,) = errors.plot([], [], "-o", color=BLUE, lw=1.5, ms=5, markevery=[-1], animated=True)
 
         draw_record(pair)
-        self._fits = [axes.plot([], [], "-", color=BLUE, label="fit", animated=True)[0] for axes in pair]
-        self._forecasts = [axes.plot([], [], "D", color=RED, ms=5, label="forecast", animated=True)[0] for axes in pair]
+        self._fits = [axes.plot([], [], "-", color=BLUE, label=_("fit"), animated=True)[0] for axes in pair]
+        self._forecasts = [
+            axes.plot([], [], "D", color=RED, ms=5, label=_("forecast"), animated=True)[0] for axes in pair
+        ]
         for axes, highest in zip(pair, self.T.max(axis=0), strict=True):
             axes.set(xlim=(1989, 2012), xticks=[1990, 2000, 2010], ylim=(0, HEADROOM * highest))
         for handle in pair[0].legend(loc="upper left").get_lines():
@@ -154,15 +158,21 @@ class Traffic(AdvisingLab):
             _make_room(self.figure.axes[1 + target], shown, self.T[:, target].max())
         if run.outcome == "diverged":
             return self.advise()
-        if run.outcome == "goal":
-            ending = f"It met the goal at epoch {run.epochs:,}."
-        else:
-            ending = f"It ran to epoch {run.epochs:,}."
-        mape, (passengers, freight) = traffic.percentage_errors(fitted, self.T), forecast.T
-        return (
-            f"{ending} MAPE: passengers {mape[0]:.1f}%, freight {mape[1]:.1f}%. "
-            f"Forecasts for 2010 and 2011: passengers {passengers[0]:,.0f} and {passengers[1]:,.0f} (10,000 journeys), "
-            f"freight {freight[0]:,.0f} and {freight[1]:,.0f} (10,000 tonnes). {self.advise()}"
+        ending = _("It met the goal at epoch {epoch:,}.") if run.outcome == "goal" else _("It ran to epoch {epoch:,}.")
+        mape = traffic.percentage_errors(fitted, self.T)
+        (passengers, freight), (next_passengers, next_freight) = forecast
+        return sentences(
+            ending.format(epoch=run.epochs),
+            _("MAPE: passengers {passengers:.1f}%, freight {freight:.1f}%.").format(
+                passengers=mape[0], freight=mape[1]
+            ),
+            _(
+                "Forecasts for 2010 and 2011: passengers {passengers:,.0f} and {next_passengers:,.0f} "
+                "(10,000 journeys), freight {freight:,.0f} and {next_freight:,.0f} (10,000 tonnes)."
+            ).format(
+                passengers=passengers, next_passengers=next_passengers, freight=freight, next_freight=next_freight
+            ),
+            self.advise(),
         )
 
     def _train(self, settings: dict[str, Any]) -> traffic.Fit:
@@ -177,7 +187,7 @@ class Traffic(AdvisingLab):
 
     def _judge(self) -> tuple[Advice, Iterable[Plan]]:
         if self._badness(self.fit) < 1:
-            return Advice("good", "A good fit."), []
+            return Advice("good", _("A good fit.")), []
         settings, data, run = self.settings, self.fit.data, self.fit.run
         rate, momentum = settings["learning_rate"], settings["momentum"]
         # By (5.2), this rate takes steps as long as the repaired script's.
@@ -190,27 +200,27 @@ class Traffic(AdvisingLab):
             ALL_SAMPLES,
             change_rate(rate, repaired["learning_rate"]),
             change_momentum(momentum, repaired["momentum"]),
-            Remedy(Choose("target_range", repaired["target_range"]), "Scale the targets to [−1, 1]."),
+            Remedy(Choose("target_range", repaired["target_range"]), N_("Scale the targets to [−1, 1].")),
         ]
 
         def plans(*cure: Remedy) -> list[Plan]:
             return [cure, [*cure, new_rate], [*cure, new_rate, ALL_SAMPLES], repair]
 
         if run.outcome == "diverged":
-            text = f"Diverged at epoch {run.epochs + 1:,}: the error has become huge, so there is no fit or forecast."
-            return Advice("diverged", text), plans()
+            text = _("Diverged at epoch {epoch:,}: the error has become huge, so there is no fit or forecast.")
+            return Advice("diverged", text.format(epoch=run.epochs + 1)), plans()
         if count := count_unreachable(settings["output"], data.T):
-            text = f"A sigmoid cannot reach {count} of the {data.T.size} targets."
+            text = _("A sigmoid cannot reach {count} of the {total} targets.").format(count=count, total=data.T.size)
             return Advice("unreachable", text), plans(LINEAR_OUTPUT)
         if run.outcome == "goal" and settings["monitor"] == "last_sample":
-            return Advice("stopped_early", "It stopped too soon, on one sample's error."), plans(ALL_SAMPLES)
+            return Advice("stopped_early", _("It stopped too soon, on one sample's error.")), plans(ALL_SAMPLES)
         if is_saturated(self.network, data.X):
-            text = "Saturated: a whole layer sits on the sigmoid's flat ends, so it hardly learns."
+            text = _("Saturated: a whole layer sits on the sigmoid's flat ends, so it hardly learns.")
             return Advice("saturated", text), plans()
         if rate > matching:
-            return Advice("unsettled", "Oscillating: each sample's step moves the weights too far."), plans()
+            return Advice("unsettled", _("Oscillating: each sample's step moves the weights too far.")), plans()
         faster = change_rate(rate, float(f"{min(3 * rate, 1):.2g}"))
-        return Advice("slow", "Crawling: the error is falling, but slowly."), [[new_rate], [faster], repair]
+        return Advice("slow", _("Crawling: the error is falling, but slowly.")), [[new_rate], [faster], repair]
 
 
 def _make_room(axes: Axes, values: list[float], record: float) -> None:

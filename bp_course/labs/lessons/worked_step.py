@@ -8,6 +8,7 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.figures.network import Link, Unit
+from bp_course.language import _
 
 
 class Quantity(NamedTuple):
@@ -82,14 +83,14 @@ class WorkedStep:
         upwards = [(layer, unit) for layer in self.z for unit in range(net.sizes[layer])]
         downwards = sorted(upwards, key=lambda unit: -unit[0])
         self.stages = [
-            Stage("The inputs and the target are in place. Press Next, or click any number in the network.", net),
+            Stage(_("The inputs and the target are in place. Press Next, or click any number in the network."), net),
             *(self._forward(*unit) for unit in upwards),
-            self._error(net, "The error measures how far the outputs are from their targets.", ("1.2",)),
+            self._error(net, _("The error measures how far the outputs are from their targets."), ("1.2",)),
             *(self._output_delta(j) if layer == self._top else self._hidden_delta(layer, j) for layer, j in downwards),
             *self._updates(downwards),
         ]
         moved = self.stages[-1].network
-        self.stages.append(self._error(moved, "A new forward pass, with the new weights.", ("1.1", "1.2")))
+        self.stages.append(self._error(moved, _("A new forward pass, with the new weights."), ("1.1", "1.2")))
         self.error_before, self.error_after = (bp.error(each, [x], [t]) for each in (net, moved))
 
     def stage_of(self, quantity: Quantity) -> int:
@@ -129,13 +130,13 @@ class WorkedStep:
             _put("{} × {} + " * len(below) + "{} = {}", *products, self.net.biases[layer - 1][j], z),
         )
         activation = self.net.activations[layer - 1]
-        name, tex, *_ = _NOTATIONS.get(activation, (activation, rf"\mathrm{{{activation}}}"))
+        name, tex = _NOTATIONS.get(activation, (activation, rf"\mathrm{{{activation}}}"))[:2]
         output = Working(f"{self._symbol(layer, j)} = {tex}(z{index})", _put(name + "({}) = {}", z, a))
         words = (
-            f"Forward: output unit {j + 1} adds up its weighted inputs, and applies its activation."
+            _("Forward: output unit {unit} adds up its weighted inputs, and applies its activation.")
             if layer == self._top
-            else f"Forward: hidden unit {j + 1} adds up its weighted inputs, and applies its activation."
-        )
+            else _("Forward: hidden unit {unit} adds up its weighted inputs, and applies its activation.")
+        ).format(unit=j + 1)
         links = [(layer, j, i) for i in range(len(below))]
         result = Quantity("a", layer, j)
         return Stage(words, self.net, ("1.1",), (weighted_sum, output), [(layer, j)], links, result=result)
@@ -150,7 +151,7 @@ class WorkedStep:
     def _output_delta(self, k: int) -> Stage:
         y, t = self.a[-1][k], self.t[k]
         first = Working(rf"\partial E/\partial y_{k + 1} = y_{k + 1} - t_{k + 1}", _put("{} − {} = {}", y, t, y - t))
-        words = f"Backward: the δ of output unit {k + 1} is its residual, y − t, times its slope."
+        words = _("Backward: the δ of output unit {unit} is its residual, y − t, times its slope.").format(unit=k + 1)
         workings = first, self._times_slope(self._top, k, y - t)
         return Stage(words, self.net, ("3.2",), workings, [(self._top, k)], [], True, Quantity("delta", self._top, k))
 
@@ -160,7 +161,9 @@ class WorkedStep:
         terms = " + ".join(rf"\delta{_index(layer + 1, k)} w{_index(layer + 1, k, j)}" for k in above)
         products = _put(" + ".join(["{} × {}"] * len(pairs)) + " = {}", *pairs.ravel(), blame)
         first = Working(rf"\partial E/\partial {self._symbol(layer, j)} = {terms}", products)
-        words = f"Backward: the δ of hidden unit {j + 1} is the weighted sum of the δs that it feeds, times its slope."
+        words = _(
+            "Backward: the δ of hidden unit {unit} is the weighted sum of the δs that it feeds, times its slope."
+        ).format(unit=j + 1)
         workings, links = (first, self._times_slope(layer, j, blame)), [(layer + 1, k, j) for k in above]
         return Stage(words, self.net, ("3.3",), workings, [(layer, j)], links, True, Quantity("delta", layer, j))
 
@@ -188,7 +191,7 @@ class WorkedStep:
                     _put("{} × {} = {}", delta, below, gradient),
                 )
                 workings = slope, self._descend(net.weights[layer - 1][j], i, weight, gradient)
-                words = (
+                words = _(
                     "Update: a weight's gradient is the δ of the unit that it feeds, times the input on that weight."
                 )
                 ends, result = [(layer, j), (layer - 1, i)], Quantity("w", layer, j, i)
@@ -196,7 +199,7 @@ class WorkedStep:
             net, gradient = net.copy(), bias_grads[layer - 1][j]
             slope = Working(rf"\partial E/\partial b{index} = \delta{index}", number(gradient))
             workings = slope, self._descend(net.biases[layer - 1], j, f"b{index}", gradient)
-            words = "Update: a bias's gradient is its unit's δ."
+            words = _("Update: a bias's gradient is its unit's δ.")
             yield Stage(words, net, ("3.5", "1.3"), workings, [(layer, j)], result=Quantity("b", layer, j))
 
     def _descend(self, values: bp.Array, index: int, symbol: str, gradient: float) -> Working:
