@@ -39,7 +39,7 @@ EXAMPLES: dict[str, dict[Job, tuple[str, list[str]]]] = {
         Job.INPUTS: ("body_mass_g", ["species", "sex", "flipper_length_mm"]),
     },
 }
-UPLOADED = "your file"  # its key; the menu shows the file's name
+UPLOADED = "your file"  # not translated: it is a key, and the menu shows the name of the file
 READING = {"table", "sheet", "decimal", "day_first", "codes"}
 MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each tick does not start a long job
 LONGEST_HORIZON = 60
@@ -73,7 +73,7 @@ class OwnData(Lab):
         self._is_new_table = True
         self._seen: dict[str, Any] = {}
         self._ticks, self._report = Ticks(), ipywidgets.HTML()
-        horizon = controls.int_slider(_("steps ahead"), 5, 1, LONGEST_HORIZON)
+        horizon = controls.int_slider(pgettext("slider", "steps ahead"), 5, 1, LONGEST_HORIZON)
         horizon.continuous_update = False
         sizes = {_("chosen by validation"): 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
         jobs = {_("the next steps"): Job.HORIZON, _("a number"): Job.INPUTS, _("a class"): Job.CLASSES}

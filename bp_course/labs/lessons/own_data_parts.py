@@ -23,7 +23,7 @@ class Ticks(ipywidgets.Box):
     value = traitlets.List[str]()
 
     def __init__(self) -> None:
-        super().__init__(layout={"flex_flow": "row wrap", "width": "100%", "max_height": "130px"})
+        super().__init__(layout={"flex_flow": "row wrap", "width": "100%", "max_height": "130px"})  # not translated
         self._boxes: dict[str, ipywidgets.Checkbox] = {}
 
     def offer(self, names: Iterable[str], ticked: list[str]) -> None:
