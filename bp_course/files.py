@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
+from bp_course.language import _
+
 FilePath = str | os.PathLike[str]
 
 
@@ -20,7 +22,11 @@ def write_whole(path: FilePath, content: bytes, overwrite: bool = False) -> None
     """
     target = Path(path).expanduser()
     if target.exists() and not overwrite and target.read_bytes() != content:
-        raise FileExistsError(f"{target} already exists. Choose another name, or pass overwrite=True to replace it.")
+        raise FileExistsError(
+            _("{target} already exists. Choose another name, or pass overwrite=True to replace it.").format(
+                target=target
+            )
+        )
     write_together({target: content})
 
 

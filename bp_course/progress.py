@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from bp_course.language import _
+
 DELAY_SECONDS = 1.0
 REDRAW_SECONDS = 0.2
 
@@ -39,7 +41,8 @@ def progress_bar(total: int, label: str, show: bool = True) -> Iterator[Callable
 
         # nbval ignores an empty output and its updates. With tqdm, a lesson's test would depend on the machine's speed.
         handle = handle or display({}, raw=True, display_id=True)
-        bar = f'{html.escape(label)} <progress value="{done}" max="{total}"></progress> {done:,} of {total:,}'
+        count = _("{done:,} of {total:,}").format(done=done, total=total)
+        bar = f'{html.escape(label)} <progress value="{done}" max="{total}"></progress> {count}'
         handle.update({"text/html": bar}, raw=True)
         next_redraw = time.monotonic() + REDRAW_SECONDS
 

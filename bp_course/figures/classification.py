@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import _, listed, pgettext
 
 from .still import panels, picture
 from .style import BLUE, GREY, RED
@@ -44,11 +45,11 @@ def examples(X: bp.Array, labels: bp.Array, rows: int = 3) -> tuple[Figure, str]
     """
     of_each = [np.flatnonzero(labels == digit) for digit in range(10)]
     chosen = [found[row * len(found) // rows] for row in range(rows) for found in of_each]
-    titles = [f"label {digit}" for digit in range(10)] + [""] * (len(chosen) - 10)
+    titles = [_("label {digit}").format(digit=digit) for digit in range(10)] + [""] * (len(chosen) - 10)
     figure = _tiles(X[chosen], titles, 10, 0.95, **INK_LOOK)
-    figure.supxlabel("class", size=10)
-    figure.supylabel("example", size=10)
-    return figure, f"{rows} handwritten examples of each digit from 0 to 9, as 8 by 8 grey pixels."
+    figure.supxlabel(_("class"), size=10)
+    figure.supylabel(pgettext("of a digit", "example"), size=10)
+    return figure, _("{rows} handwritten examples of each digit from 0 to 9, as 8 by 8 grey pixels.").format(rows=rows)
 
 
 @picture
@@ -64,13 +65,16 @@ def misread(X: bp.Array, labels: bp.Array, Y: bp.Array) -> tuple[Figure, str]:
     """
     wrong = np.flatnonzero(Y.argmax(axis=1) != labels)
     if not len(wrong):
-        raise ValueError("Every one of these digits is read correctly, so there is nothing to draw.")
+        raise ValueError(_("Every one of these digits is read correctly, so there is nothing to draw."))
     shown = wrong[np.argsort(-Y[wrong].max(axis=1))][:MOST_MISREAD]
-    titles = [f"{labels[s]} read as {Y[s].argmax()}\ny = {Y[s].max():.2f}" for s in shown]
+    readings = [{"digit": labels[s], "read": Y[s].argmax(), "y": Y[s].max()} for s in shown]
+    titles = [_("{digit} read as {read}\ny = {y:.2f}").format(**reading) for reading in readings]
     figure = _tiles(X[shown], titles, min(len(shown), 10), 1.6, **INK_LOOK)
-    figure.supxlabel("mistakes, from the most confident to the least", size=10)
-    mistakes = ", ".join(f"{labels[s]} as {Y[s].argmax()}" for s in shown)
-    return figure, f"Digits that the network reads wrongly, the most confident first: {mistakes}."
+    figure.supxlabel(_("mistakes, from the most confident to the least"), size=10)
+    mistakes = listed(_("{digit} as {read}").format(**reading) for reading in readings)
+    return figure, _("Digits that the network reads wrongly, the most confident first: {mistakes}.").format(
+        mistakes=mistakes
+    )
 
 
 @picture
@@ -84,9 +88,12 @@ def hidden_units(net: bp.Network) -> tuple[Figure, str]:
     """
     W1, W2 = net.weights
     units = np.argsort(-np.linalg.norm(W2, axis=0))[:MOST_UNITS]
-    titles = [f"unit {j}\nfor {W2[:, j].argmax()}, against {W2[:, j].argmin()}" for j in units]
+    title = _("unit {unit}\nfor {favoured}, against {opposed}")
+    titles = [title.format(unit=j, favoured=W2[:, j].argmax(), opposed=W2[:, j].argmin()) for j in units]
     limit = np.abs(W1[units]).max()
     figure = _tiles(W1[units], titles, 4, 1.9, cmap=SIGNED_MAP, vmin=-limit, vmax=limit)
-    figure.supxlabel("each image has a weight for each of the 8 × 8 pixels", size=10)
-    figure.colorbar(figure.axes[0].images[0], ax=figure.axes, label="weight from the pixel", shrink=0.8)
-    return figure, f"The 64 weights into each of {len(units)} hidden units, drawn as images: patches of either sign."
+    figure.supxlabel(_("each image has a weight for each of the 8 × 8 pixels"), size=10)
+    figure.colorbar(figure.axes[0].images[0], ax=figure.axes, label=_("weight from the pixel"), shrink=0.8)
+    return figure, _(
+        "The 64 weights into each of {count} hidden units, drawn as images: patches of either sign."
+    ).format(count=len(units))

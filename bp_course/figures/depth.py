@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from .still import panels, picture
+from bp_course.language import _, pgettext
+
+from .still import in_turn, panels, picture
 from .style import GREY, INK
 
 MARKERS = "os^Dv"
@@ -18,12 +20,12 @@ DASHES = ["-", "--", ":"]
 
 def label_layer_panels(row: Sequence[Axes]) -> None:
     """Prepares a `row` of three axes for the activations, the δs and the weight gradients of the hidden layers."""
-    for axes, title in zip(row, ["Activations a", "Deltas δ", "Gradients ∂E/∂w"], strict=True):
-        axes.set(title=title, xlabel="hidden layer ℓ", yscale="log")
+    for axes, title in zip(row, [_("Activations a"), _("Deltas δ"), _("Gradients ∂E/∂w")], strict=True):
+        axes.set(title=title, xlabel=_("hidden layer ℓ"), yscale="log")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_minor_locator(NullLocator())
         axes.grid()
-    row[0].set_ylabel("size (RMS)")
+    row[0].set_ylabel(_("size (RMS)"))
 
 
 @picture
@@ -46,7 +48,9 @@ def layer_profiles(networks: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
     figure.legend(handles=row[0].lines, loc="outside lower center", ncols=len(networks))
     return (
         figure,
-        f"The size of the activations, deltas and gradients in each hidden layer, for: {'; '.join(networks)}.",
+        _("The size of the activations, deltas and gradients in each hidden layer, for: {names}.").format(
+            names=in_turn(networks)
+        ),
     )
 
 
@@ -67,16 +71,18 @@ def saddle_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
     )
     plane.contour(w1, w2, w1 * w2, [1], colors=INK, linewidths=1.5)
     for side in (1, -1):
-        plane.text(1.2 * side, 1.35 * side, "minima", ha="center", va="center")
+        plane.text(1.2 * side, 1.35 * side, _("minima"), ha="center", va="center")
     for index, (name, path) in enumerate(paths.items()):
         first, second = np.transpose(np.asarray(path))
         style: dict[str, Any] = {"linestyle": DASHES[index % len(DASHES)], "linewidth": 2}
         plane.plot(first, second, marker="o", markevery=[0], **style)
         curve.plot((first * second - 1) ** 2 / 2, label=name, **style)
     plane.plot(0, 0, "x", color=INK, markersize=9)
-    plane.annotate("saddle point", (0, 0), (5, -14), textcoords="offset points")
-    plane.set(title="Contours of E", xlabel="weight $w_1$", ylabel="weight $w_2$", aspect="equal")
-    curve.set(xlabel="step", ylabel="loss E")
+    plane.annotate(_("saddle point"), (0, 0), (5, -14), textcoords="offset points")
+    plane.set(title=_("Contours of E"), xlabel=_("weight $w_1$"), ylabel=_("weight $w_2$"), aspect="equal")
+    curve.set(xlabel=pgettext("how many", "step"), ylabel=_("loss E"))
     curve.grid()
     curve.legend()
-    return figure, f"Paths that approach a saddle point and turn away, and their loss, for: {'; '.join(paths)}."
+    return figure, _("Paths that approach a saddle point and turn away, and their loss, for: {names}.").format(
+        names=in_turn(paths)
+    )

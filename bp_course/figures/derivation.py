@@ -4,6 +4,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from bp_course.language import _, pgettext
+
 from .network import Diagram
 from .still import panels, picture
 from .style import BLUE, GREY, INK, RED
@@ -43,8 +45,11 @@ def chain() -> tuple[Figure, str]:
         _arrow(axes, (start - 0.2, -0.8), (end + 0.17, -0.8), RED, "--")
         axes.text(end, -0.8, rf"$\delta^{{({layer})}}$", size=15, color=RED, ha="center", va="center")
     return figure, (
-        "The computational graph from x through z(1), a, z(2) and y to E, with the weights and biases feeding each z. "
-        "Each arrow carries its local derivative. Dashed arrows run back from E to delta(2) and on to delta(1)."
+        _(
+            "The computational graph from x through z(1), a, z(2) and y to E, with the weights and biases feeding "
+            "each z. Each arrow carries its local derivative. Dashed arrows run back from E to delta(2) and on to "
+            "delta(1)."
+        )
     )
 
 
@@ -69,27 +74,30 @@ def why_a_sum() -> tuple[Figure, str]:
                 (1, k - 1, 0), rf"$\delta_{k}\, w_{{{k}j}}$" if backward else f"$w_{{{k}j}}$", 0.6, size=13
             )
             diagram.label_link((2, 0, k - 1), rf"$\delta_{k}$", 0.4, size=13)
-    both[0].set_title("Forward: one change reaches E by three paths")
-    both[1].set_title("Backward: the three terms add up")
+    both[0].set_title(_("Forward: one change reaches E by three paths"))
+    both[1].set_title(_("Backward: the three terms add up"))
     total = r"$\partial E/\partial a_j = \delta_1 w_{1j} + \delta_2 w_{2j} + \delta_3 w_{3j}$"
     both[1].text(2.1, -1.65, total, ha="center", va="center", size=13, color=RED)
     return figure, (
-        "Hidden unit j feeds three output units, and each of them feeds E. Going back, each path brings "
-        "its delta times its weight, and the three are added."
+        _(
+            "Hidden unit j feeds three output units, and each of them feeds E. Going back, each path brings "
+            "its delta times its weight, and the three are added."
+        )
     )
 
 
 def _matrix(axes: Axes, left: float, name: str, sides: tuple[str, str], lit: tuple[int | None, int | None]) -> float:
     """Draws a grid with a row, a column or one entry shaded, and returns its right edge."""
     rows, columns = ({"samples": 4, "hidden": 3, "outputs": 2}[side] for side in sides)
+    words = {"samples": _("samples"), "hidden": pgettext("a side of a matrix", "hidden"), "outputs": _("outputs")}
     for row in range(rows):
         for column in range(columns):
             shaded = lit[0] in (None, row) and lit[1] in (None, column)
             corner = (left + column, rows / 2 - row - 1)
             axes.add_patch(Rectangle(corner, 1, 1, facecolor="#F2CF7F" if shaded else "white", edgecolor=GREY))
     axes.text(left + columns / 2, 2.3, name, ha="center", size=13)
-    axes.text(left + columns / 2, -rows / 2 - 0.2, sides[1], ha="center", va="top", color=GREY, size=9.5)
-    axes.text(left - 0.1, 0, sides[0], ha="right", va="center", rotation=90, color=GREY, size=9.5)
+    axes.text(left + columns / 2, -rows / 2 - 0.2, words[sides[1]], ha="center", va="top", color=GREY, size=9.5)
+    axes.text(left - 0.1, 0, words[sides[0]], ha="right", va="center", rotation=90, color=GREY, size=9.5)
     return left + columns
 
 
@@ -122,9 +130,9 @@ def matrix_products() -> tuple[Figure, str]:
             axes.text(left - 1.35, 0, sign, ha="center", va="center", size=14, color=INK)
         axes.set(xlim=(-1, left - 1.5), ylim=(-3, 3.6), aspect="equal")
         axes.set_axis_off()
-    back.set_title("In (3.7): the sum runs over the outputs")
-    gradient.set_title("In (3.8): the sum runs over the samples")
+    back.set_title(_("In (3.7): the sum runs over the outputs"))
+    gradient.set_title(_("In (3.8): the sum runs over the samples"))
     return (
         figure,
-        "Two matrix products drawn as grids. In each, one row times one column gives one entry of the result.",
+        _("Two matrix products drawn as grids. In each, one row times one column gives one entry of the result."),
     )

@@ -8,9 +8,10 @@ from matplotlib.contour import QuadContourSet
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_course.problems.landscapes import Surface, tanh_net, valley
 
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import GREY, INK, RED
 
 WIDTH, HEIGHT = 3, 2  # a map shows w1 and w2 this far each side of zero
@@ -23,7 +24,7 @@ START_MARK = {"color": INK, "linestyle": "", "marker": "s", "markerfacecolor": "
 def draw_contours(axes: Axes, surface: Surface) -> QuadContourSet:
     """Draws the error of `surface` on `axes` as filled contours. A lower error is lighter."""
     w1, w2 = np.meshgrid(np.linspace(-WIDTH, WIDTH, 151), np.linspace(-HEIGHT, HEIGHT, 151))
-    axes.set(xlabel="weight $w_1$", ylabel="weight $w_2$", xlim=(-WIDTH, WIDTH), ylim=(-HEIGHT, HEIGHT))
+    axes.set(xlabel=_("weight $w_1$"), ylabel=_("weight $w_2$"), xlim=(-WIDTH, WIDTH), ylim=(-HEIGHT, HEIGHT))
     shades = np.linspace((1, 1, 1), (0.45, 0.66, 0.8), len(LEVELS) - 1)
     return axes.contourf(w1, w2, surface.error(np.stack([w1, w2], axis=-1)), LEVELS, colors=shades)
 
@@ -56,7 +57,7 @@ def valley_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
         It shows itself as the last line of a cell.
     """
     figure = _paths_over(valley(), paths, (9.6, 3.3))
-    return figure, f"Paths over the contours of a long, narrow valley, for: {'; '.join(paths)}."
+    return figure, _("Paths over the contours of a long, narrow valley, for: {names}.").format(names=in_turn(paths))
 
 
 @picture
@@ -77,7 +78,9 @@ def network_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
     for axes in figure.axes:
         axes.plot(*NETWORK_MINIMUM, "*", color=INK, markersize=11, markerfacecolor="none", zorder=3)
         axes.set(xlim=(-1, 2.5), ylim=(-1.2, 2))
-    return figure, f"Paths over the error contours of the network y = w2 tanh(w1 x), for: {'; '.join(paths)}."
+    return figure, _("Paths over the error contours of the network y = w2 tanh(w1 x), for: {names}.").format(
+        names=in_turn(paths)
+    )
 
 
 @picture
@@ -103,6 +106,6 @@ def bowl_paths(paths: Mapping[str, ArrayLike], curvature: float) -> tuple[Figure
         axes.plot(side, curvature * side**2 / 2, color=GREY, linewidth=1.2)
         axes.plot(w, curvature * w**2 / 2, **PATH)
         axes.plot(w[0], curvature * w[0] ** 2 / 2, **START_MARK)
-        axes.set(title=title, xlabel="weight w", ylabel="error E")
+        axes.set(title=title, xlabel=_("weight w"), ylabel=_("error E"))
         axes.label_outer()
-    return figure, f"Steps of gradient descent in a parabolic bowl, for: {'; '.join(paths)}."
+    return figure, _("Steps of gradient descent in a parabolic bowl, for: {names}.").format(names=in_turn(paths))

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from bp_course.language import _, pgettext
 from bp_helpers import Array
 
 from .fonts import users_label
@@ -30,14 +31,19 @@ def draw_predicted_against_actual(axes: Axes, actual: ArrayLike, predicted: Arra
     """Draws on `axes` what `predicted_against_actual` shows of `actual` and `predicted`, which are values of `name`."""
     t, y = _paired(actual, predicted)
     shown = slice(None, None, -(-len(t) // MOST_POINTS))
-    axes.plot(t[shown], y[shown], "o", color=BLUE, markersize=5 if len(t) < 200 else 2.5, alpha=0.7, label="samples")
+    axes.plot(t[shown], y[shown], "o", color=BLUE, markersize=5 if len(t) < 200 else 2.5, alpha=0.7, label=_("samples"))
     ends = np.array([t.min(), t.max()])
-    axes.plot(ends, ends, ":", color=INK, linewidth=1.2, label="predicted = actual")
+    axes.plot(ends, ends, ":", color=INK, linewidth=1.2, label=_("predicted = actual"))
     r, slope, offset = line_of_best_fit(t, y)
     if np.isfinite(r):
-        axes.plot(ends, slope * ends + offset, "-", color=RED, linewidth=1.2, label=f"best line, R = {r:.4f}")
-    for axis, side in ((axes.xaxis, "actual"), (axes.yaxis, "predicted")):
-        axis.label.set(**users_label(name, f" ({side})") if name else {"text": side})
+        axes.plot(
+            ends, slope * ends + offset, "-", color=RED, linewidth=1.2, label=_("best line, R = {r:.4f}").format(r=r)
+        )
+    for axis, side, suffix in (
+        (axes.xaxis, _("actual"), _(" (actual)")),
+        (axes.yaxis, _("predicted"), _(" (predicted)")),
+    ):
+        axis.label.set(**users_label(name, suffix) if name else {"text": side})
     axes.grid()
     axes.legend(loc="upper left")
 
@@ -55,22 +61,22 @@ def predicted_against_actual(actual: ArrayLike, predicted: ArrayLike, name: str 
     """
     figure, axes = panels(size=(4.8, 4.2))
     draw_predicted_against_actual(axes, actual, predicted, name)
-    return figure, "Predicted against actual values. Points on the dotted diagonal are predicted exactly."
+    return figure, _("Predicted against actual values. Points on the dotted diagonal are predicted exactly.")
 
 
 def draw_residual_histogram(
-    axes: Axes, residuals: ArrayLike | Mapping[str, ArrayLike], bins: int = 20, xlabel: str = "actual − predicted"
+    axes: Axes, residuals: ArrayLike | Mapping[str, ArrayLike], bins: int = 20, xlabel: str | None = None
 ) -> None:
     """Draws on `axes` what `residual_histogram` shows, from the same `residuals`, `bins` and `xlabel`."""
     named = residuals if isinstance(residuals, Mapping) else {"": residuals}
     groups = [_paired(values, values)[0] for values in named.values()]
     looks: dict[str, Any] = {
-        keyword: [look for look, _ in zip(cycle(options), groups)]
+        keyword: [look for look, _group in zip(cycle(options), groups)]
         for keyword, options in (("color", COLOURS), ("hatch", HATCHES))
     }
     axes.hist(groups, bins, stacked=True, label=list(named), edgecolor="white", linestyle="-", **looks)
     axes.axvline(0, color=INK, linestyle=":", linewidth=1.5)
-    axes.set(xlabel=xlabel, ylabel="samples")
+    axes.set(xlabel=_("actual − predicted") if xlabel is None else xlabel, ylabel=pgettext("how many", "samples"))
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     if len(named) > 1:
         axes.legend()
@@ -78,7 +84,7 @@ def draw_residual_histogram(
 
 @picture
 def residual_histogram(
-    residuals: ArrayLike | Mapping[str, ArrayLike], bins: int = 20, xlabel: str = "actual − predicted"
+    residuals: ArrayLike | Mapping[str, ArrayLike], bins: int = 20, xlabel: str | None = None
 ) -> tuple[Figure, str]:
     """How many residuals there are of each size.
 
@@ -88,12 +94,12 @@ def residual_histogram(
         The residuals. Named groups, such as training and test, are stacked. NaN is left out.
     bins : int
         The number of bars.
-    xlabel : str
-        Says which way round the residuals were taken.
+    xlabel : str, optional
+        Says which way round the residuals were taken. The default is "actual − predicted".
     """
     figure, axes = panels()
     draw_residual_histogram(axes, residuals, bins, xlabel)
-    return figure, "A histogram of the residuals. A dotted line marks zero, where a prediction is exact."
+    return figure, _("A histogram of the residuals. A dotted line marks zero, where a prediction is exact.")
 
 
 def draw_confusion_matrix(
@@ -103,7 +109,11 @@ def draw_confusion_matrix(
     table = np.asarray(counts)
     names = list(range(len(table)) if classes is None else classes)
     if table.shape != (len(names), len(names)):
-        raise ValueError(f"counts needs a row and a column for each of {len(names)} classes; got shape {table.shape}.")
+        raise ValueError(
+            _("counts needs a row and a column for each of {classes} classes; got shape {shape}.").format(
+                classes=len(names), shape=table.shape
+            )
+        )
     # Shading by the share of the actual class keeps a rare class's mistakes visible.
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     if not actual_in_rows:
@@ -115,7 +125,7 @@ def draw_confusion_matrix(
             size = min(10.5, 110 / len(names))
             axes.text(column, row, f"{count:.0f}" if count else "·", ha="center", va="center", color=colour, size=size)
     _name_classes(axes, names)
-    sides = ["predicted class", "actual class"]
+    sides = [_("predicted class"), _("actual class")]
     axes.set(xlabel=sides[not actual_in_rows], ylabel=sides[actual_in_rows])
     axes.spines[:].set_visible(True)
 
@@ -140,8 +150,12 @@ def confusion_matrix(
     figure, axes = panels(size=(side + 0.4, side))
     draw_confusion_matrix(axes, table, classes, actual_in_rows)
     right, total = int(np.trace(table)), int(table.sum())
-    axes.set_title(f"{right:,} of {total:,} right ({right / max(total, 1):.1%})")
-    return figure, f"A confusion matrix of {len(table)} classes. {right:,} of {total:,} samples lie on its diagonal."
+    axes.set_title(
+        _("{right:,} of {total:,} right ({share:.1%})").format(right=right, total=total, share=right / max(total, 1))
+    )
+    return figure, _(
+        "A confusion matrix of {classes} classes. {right:,} of {total:,} samples lie on its diagonal."
+    ).format(classes=len(table), right=right, total=total)
 
 
 def confusion_counts(actual: ArrayLike, predicted: ArrayLike, classes: int) -> Array:
@@ -161,7 +175,7 @@ def confusion_counts(actual: ArrayLike, predicted: ArrayLike, classes: int) -> A
     """
     labels = np.array(_paired(actual, predicted))
     if not np.isin(labels, range(classes)).all():
-        raise ValueError(f"The labels must be whole numbers from 0 to {classes - 1}.")
+        raise ValueError(_("The labels must be whole numbers from 0 to {last}.").format(last=classes - 1))
     return np.bincount((labels[0] * classes + labels[1]).astype(int), minlength=classes**2).reshape(classes, classes)
 
 
@@ -180,9 +194,13 @@ def line_of_best_fit(actual: ArrayLike, predicted: ArrayLike) -> tuple[float, fl
 def _paired(actual: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
     t, y = (np.asarray(values, dtype=float).squeeze() for values in (actual, predicted))
     if t.shape != y.shape:
-        raise ValueError(f"The actual values have shape {np.shape(actual)}, but the predicted {np.shape(predicted)}.")
+        raise ValueError(
+            _("The actual values have shape {actual}, but the predicted {predicted}.").format(
+                actual=np.shape(actual), predicted=np.shape(predicted)
+            )
+        )
     if not (known := np.isfinite(t) & np.isfinite(y)).any():
-        raise ValueError("There are no finite values to compare.")
+        raise ValueError(_("There are no finite values to compare."))
     return t[known], y[known]
 
 

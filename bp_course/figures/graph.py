@@ -6,6 +6,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from bp_course.language import _, listed
+
 from .still import panels, picture
 from .style import BLUE, FAINT, GREY, INK, RED
 
@@ -17,7 +19,7 @@ def places(nodes: list[Node]) -> dict[Node, tuple[int, int]]:
     """A (column, row) for each of `nodes`, so that arrows point right. An input stands just before its first use."""
 
     def depth(node: Node) -> int:
-        return 1 + max((depth(source) for source, _ in node.sources), default=-1)
+        return 1 + max((depth(source) for source, _slope in node.sources), default=-1)
 
     columns = {node: depth(node) for node in nodes}
     for node in nodes:
@@ -46,8 +48,12 @@ def computational_graph(
     """
     place = places(list(nodes.values()))
     names = {node: step.partition("=")[0].strip() for step, node in nodes.items()}
-    if unnamed := [name for node, name in names.items() if any(source not in place for source, _ in node.sources)]:
-        raise ValueError(f"A source of {unnamed[0]} is not among the nodes. Give each step of the formula a name.")
+    if unnamed := [name for node, name in names.items() if any(source not in place for source, _slope in node.sources)]:
+        raise ValueError(
+            _("A source of {name} is not among the nodes. Give each step of the formula a name.").format(
+                name=unnamed[0]
+            )
+        )
     columns, rows = (max(side) for side in zip(*place.values(), strict=True))
     figure, axes = panels(size=(9.6, 1.9 + 1.1 * rows))
     axes.set(xlim=(-0.35, columns + 0.35), ylim=(-0.85, rows + 0.35))
@@ -75,14 +81,20 @@ def computational_graph(
             axes.annotate("", (right, top), (left, bottom), arrowprops=arrow)
             middle = (left + right) / 2 + 0.04 * (top != bottom), (top + bottom) / 2 - bend + 0.04
             # Only a sweep multiplies by the slopes. Beside the values, a × would read as the forward calculation.
-            label = f"×{_short(slope)}" if mark else f"slope\n{_short(slope)}"
+            label = f"×{_short(slope)}" if mark else _("slope\n{slope}").format(slope=_short(slope))
             axes.text(*middle, label, size=10.5 if mark else 9.5, ha="left" if top != bottom else "center", va="bottom")
-    shown = ", ".join(f"{name} {_short(numbers[node])}" for node, name in names.items())
+    shown = listed(f"{name} {_short(numbers[node])}" for node, name in names.items())
     if reverse:
-        return figure, f"The graph in reverse mode, with the derivative of the result for each node: {shown}."
+        return figure, _("The graph in reverse mode, with the derivative of the result for each node: {shown}.").format(
+            shown=shown
+        )
     if forward:
-        return figure, f"The graph in forward mode, with each node's derivative for one input: {shown}."
-    return figure, f"A computational graph, with a local slope on each arrow. Its values are: {shown}."
+        return figure, _("The graph in forward mode, with each node's derivative for one input: {shown}.").format(
+            shown=shown
+        )
+    return figure, _("A computational graph, with a local slope on each arrow. Its values are: {shown}.").format(
+        shown=shown
+    )
 
 
 def _short(number: float) -> str:

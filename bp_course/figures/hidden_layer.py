@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import bp_helpers as bp
+from bp_course.language import _
 from bp_course.problems import datasets
 
 from .network import LABEL_BOX
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import BLUE, CLASS_COLOURS, CLASS_MARKERS, GREY, INK, OUTPUT_MAP, RED
 
 LABEL_OFFSETS = [(0, 15), (-19, 0), (19, 0), (0, -16)]  # one side each, because samples may land on one point
@@ -27,7 +28,7 @@ def _draw_hidden_space(axes: Axes, net: bp.Network) -> None:
         axes.plot(*a, CLASS_MARKERS[t], color=CLASS_COLOURS[t], mec=INK, ms=12 if t else 9, zorder=5 - t)
         label = f"{x[0]:.0f},{x[1]:.0f}"
         axes.annotate(label, a, offset, textcoords="offset points", ha="center", va="center", bbox=LABEL_BOX)
-    axes.set(xlabel="hidden unit $a_1$", xticks=[0, 1], yticks=[0, 1])
+    axes.set(xlabel=_("hidden unit $a_1$"), xticks=[0, 1], yticks=[0, 1])
 
 
 @picture
@@ -47,8 +48,10 @@ def hidden_spaces(nets: Mapping[str, bp.Network]) -> tuple[Figure, str]:
     for axes, (title, net) in zip(row, nets.items(), strict=True):
         _draw_hidden_space(axes, net)
         axes.set_title(title)
-    row[0].set_ylabel("hidden unit $a_2$")
-    return figure, f"XOR's four samples in hidden space, with the output unit's straight boundary: {'; '.join(nets)}."
+    row[0].set_ylabel(_("hidden unit $a_2$"))
+    return figure, _("XOR's four samples in hidden space, with the output unit's straight boundary: {names}.").format(
+        names=in_turn(nets)
+    )
 
 
 def _signed(value: float) -> str:
@@ -74,6 +77,11 @@ def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
         bars = axes.bar(places, weights, color=[RED if weight > 0 else BLUE for weight in weights])
         axes.bar_label(bars, fmt=_signed, padding=2)
         axes.axhline(0, color=GREY, linewidth=1)
-        axes.set(title=f"hidden unit {unit}, with bias {_signed(bias)}", xlabel="input", xticks=places, ymargin=0.15)
-    pair[0].set_ylabel("weight")
-    return figure, "Bar charts of the weights from each input into the two hidden units."
+        axes.set(
+            title=_("hidden unit {unit}, with bias {bias}").format(unit=unit, bias=_signed(bias)),
+            xlabel=_("input"),
+            xticks=places,
+            ymargin=0.15,
+        )
+    pair[0].set_ylabel(_("weight"))
+    return figure, _("Bar charts of the weights from each input into the two hidden units.")

@@ -7,7 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .still import panels, picture
+from bp_course.language import _
+
+from .still import in_turn, panels, picture
 
 Limits = tuple[float | None, float | None] | None
 
@@ -76,8 +78,8 @@ def error_curves(
     errors: Mapping[str, ArrayLike],
     *,
     x: ArrayLike | None = None,
-    xlabel: str = "epoch",
-    ylabel: str = "error E",
+    xlabel: str | None = None,
+    ylabel: str | None = None,
     title: str = "",
     xscale: str = "linear",
     yscale: str = "log",
@@ -94,8 +96,8 @@ def error_curves(
         By name, the errors of a run, such as ``run.errors``.
     x : array_like, optional
         The x values, the same for every curve. By default they are 1, 2, 3, …
-    xlabel, ylabel : str
-        The labels of the axes.
+    xlabel, ylabel : str, optional
+        The labels of the axes. The defaults are "epoch" and "error E".
     title : str, optional
         A title above the chart.
     xscale, yscale : {"linear", "log"}
@@ -113,8 +115,8 @@ def error_curves(
     return _chart(
         errors,
         x,
-        xlabel,
-        ylabel,
+        _("epoch") if xlabel is None else xlabel,
+        _("error E") if ylabel is None else ylabel,
         title=title,
         xscale=xscale,
         yscale=yscale,
@@ -135,4 +137,6 @@ def _chart(
     axes.grid()
     if len(lines) > 1:
         axes.legend()
-    return figure, f"Line chart of {ylabel} against {xlabel}, for: {'; '.join(lines)}."
+    return figure, _("Line chart of {ylabel} against {xlabel}, for: {names}.").format(
+        ylabel=ylabel, xlabel=xlabel, names=in_turn(lines)
+    )

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import bp_helpers as bp
+from bp_course.language import _, listed, pgettext
 from bp_helpers import Array
 
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import BLUE, FAINT, GREY, INK, RED, SKY
 
 
@@ -35,9 +36,11 @@ def error_of_one_weight(error: Callable[[Array], Array], marks: Mapping[str, flo
         point = weight, float(error(np.array(weight)))
         axes.plot(*point, "o", color=RED)
         axes.annotate(name, point, xytext=(4, -15), textcoords="offset points")
-    axes.set(xlabel="weight w", ylabel="error E", ylim=(0.02, 0.13))
+    axes.set(xlabel=_("weight w"), ylabel=_("error E"), ylim=(0.02, 0.13))
     axes.grid()
-    return figure, f"The error against a single weight: a curve with two minima. Marked: {', '.join(marks)}."
+    return figure, _("The error against a single weight: a curve with two minima. Marked: {names}.").format(
+        names=listed(marks)
+    )
 
 
 @picture
@@ -60,14 +63,16 @@ def endless_valley(nets: Mapping[int, bp.Network], X: Array, T: Array, floor: fl
     """
     figure, (left, right) = panels(2, size=(9.6, 3.2), sharex=True)
     left.loglog(list(nets), [bp.error(net, X, T) - floor for net in nets.values()], marker="o")
-    left.set(xlabel="epoch", ylabel=f"E − {floor:g}", title="The error keeps falling")
-    for layer, (name, marker) in enumerate([("hidden layer", "o"), ("output layer", "s")]):
+    left.set(xlabel=_("epoch"), ylabel=f"E − {floor:g}", title=_("The error keeps falling"))
+    for layer, (name, marker) in enumerate([(_("hidden layer"), "o"), (_("output layer"), "s")]):
         right.plot(list(nets), [np.abs(net.weights[layer]).max() for net in nets.values()], marker=marker, label=name)
-    right.set(xlabel="epoch", ylabel="largest |w|", title="The weights keep growing", ylim=(0, None))
+    right.set(xlabel=_("epoch"), ylabel=_("largest |w|"), title=_("The weights keep growing"), ylim=(0, None))
     right.legend()
     left.grid()
     right.grid()
-    return figure, f"The error's distance from {floor:g}, and the largest weight of each layer, against the epoch."
+    return figure, _(
+        "The error's distance from {floor:g}, and the largest weight of each layer, against the epoch."
+    ).format(floor=floor)
 
 
 @picture
@@ -91,15 +96,21 @@ def on_the_sigmoid(nets: Mapping[str, bp.Network], X: Array) -> tuple[Figure, st
     edge = 2 + max(8, *(np.abs(z).max() for layers in net_inputs.values() for z in layers))
     grid = np.linspace(-edge, edge, 800)
     for axes, (title, (hidden, output)) in zip(row[0], net_inputs.items(), strict=True):
-        axes.axvspan(-edge, -5, color=FAINT, label="saturated: |z| > 5")
+        axes.axvspan(-edge, -5, color=FAINT, label=_("saturated: |z| > 5"))
         axes.axvspan(5, edge, color=FAINT)
         axes.plot(grid, bp.sigmoid(grid), "-", color=GREY, linewidth=1)
-        axes.plot(hidden.ravel(), bp.sigmoid(hidden.ravel()), "o", color=BLUE, label="hidden units")
-        axes.plot(output.ravel(), bp.sigmoid(output.ravel()), "s", color=RED, mfc="none", ms=9, label="output unit")
-        axes.set(title=title, xlabel="net input z", xlim=(-edge, edge))
-    row[0, 0].set_ylabel("activation σ(z)")
+        axes.plot(
+            hidden.ravel(),
+            bp.sigmoid(hidden.ravel()),
+            "o",
+            color=BLUE,
+            label=pgettext("which they are", "hidden units"),
+        )
+        axes.plot(output.ravel(), bp.sigmoid(output.ravel()), "s", color=RED, mfc="none", ms=9, label=_("output unit"))
+        axes.set(title=title, xlabel=_("net input z"), xlim=(-edge, edge))
+    row[0, 0].set_ylabel(_("activation σ(z)"))
     row[0, 0].legend(loc="upper left")
-    return figure, f"Where the units sit on the sigmoid, for: {'; '.join(nets)}."
+    return figure, _("Where the units sit on the sigmoid, for: {names}.").format(names=in_turn(nets))
 
 
 @picture
@@ -125,9 +136,9 @@ def scoreboard(scores: Mapping[str, Sequence[int]], titles: Sequence[str], start
         bars = axes.barh(list(scores), counts, color=[GREY] + [SKY] * (len(counts) - 1))
         axes.bar_label(bars, padding=3, bbox={"color": "white", "pad": 1}, fontsize=9.5)
         axes.axvline(counts[0], color=INK, linestyle="--", linewidth=1)
-        axes.set(title=title, xlabel=f"starts solved, of {starts}", xlim=(0, 1.16 * starts))
+        axes.set(title=title, xlabel=_("starts solved, of {starts}").format(starts=starts), xlim=(0, 1.16 * starts))
     row[0, 0].invert_yaxis()
-    return figure, f"Bar charts of the starts that each remedy solves, for: {'; '.join(titles)}."
+    return figure, _("Bar charts of the starts that each remedy solves, for: {names}.").format(names=in_turn(titles))
 
 
 @picture
@@ -143,15 +154,17 @@ def trials(errors: Mapping[str, tuple[Array, Array]], title: str) -> tuple[Figur
     """
     figure, pair = panels(2, size=(9.6, 1.4 + 0.32 * len(errors)), sharey=True)
     by_set = np.swapaxes(np.array(list(errors.values())), 0, 1)
-    for axes, values, xlabel in zip(pair, by_set, ("training RMSE", "held-out RMSE"), strict=True):
+    for axes, values, xlabel in zip(pair, by_set, (_("training RMSE"), _("held-out RMSE")), strict=True):
         rows = np.arange(len(values))
         heights = rows[:, None] + np.random.default_rng(0).uniform(-0.25, 0.25, values.shape)
-        axes.plot(values.ravel(), heights.ravel(), "o", color=BLUE, markersize=3, alpha=0.5, label="one trial")
-        axes.plot(np.median(values, axis=1), rows, "D", color=INK, mfc="white", markersize=7, label="median")
+        axes.plot(values.ravel(), heights.ravel(), "o", color=BLUE, markersize=3, alpha=0.5, label=_("one trial"))
+        axes.plot(np.median(values, axis=1), rows, "D", color=INK, mfc="white", markersize=7, label=_("median"))
         axes.set_xlabel(xlabel)
         axes.grid(axis="x")
     pair[0].set_yticks(range(len(errors)), list(errors))
     pair[0].invert_yaxis()
     figure.suptitle(title)
     figure.legend(*pair[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    return figure, f"{title}: the training and held-out RMSE of every trial, with medians, for: {'; '.join(errors)}."
+    return figure, _("{title}: the training and held-out RMSE of every trial, with medians, for: {names}.").format(
+        title=title, names=in_turn(errors)
+    )

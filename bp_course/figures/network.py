@@ -11,6 +11,7 @@ from matplotlib.patches import Circle, FancyArrowPatch
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import _
 
 from .still import panels, picture
 from .style import BLUE, GREY, INK, RED
@@ -117,7 +118,7 @@ def network_diagram(net: bp.Network | Sequence[int]) -> tuple[Figure, str]:
         diagram.label_unit(
             unit, name if sizes[unit[0]] > 1 else name.replace("_{1}", ""), fontsize=13 if max(sizes) < 6 else 9
         )
-    names = ["inputs", *["hidden layer"] * (len(sizes) - 2), "output layer"]
+    names = [_("inputs"), *[_("hidden layer")] * (len(sizes) - 2), _("output layer")]
     for layer, name in enumerate(names):
         axes.text(diagram.centres[layer, 0][0], axes.get_ylim()[1], name, ha="center", va="bottom", color=GREY)
     if isinstance(net, bp.Network):
@@ -126,4 +127,6 @@ def network_diagram(net: bp.Network | Sequence[int]) -> tuple[Figure, str]:
         for layer, index in diagram.centres:
             if layer > 0:
                 diagram.label_unit((layer, index), f"b = {net.biases[layer - 1][index]:.2f}", (0, -0.36))
-    return figure, f"Diagram of a {'-'.join(map(str, sizes))} network. Each unit feeds every unit of the next layer."
+    return figure, _("Diagram of a {sizes} network. Each unit feeds every unit of the next layer.").format(
+        sizes="-".join(map(str, sizes))
+    )

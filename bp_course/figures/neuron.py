@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import _, pgettext
 from bp_course.problems import datasets
 
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import BLUE, CLASS_COLOURS, CLASS_MARKERS, GREY, INK, OUTPUT_MAP, RED
 
 EDGES = (-0.35, 1.35)
@@ -38,15 +39,15 @@ def unit_diagram() -> tuple[Figure, str]:
         axes.text(1.2, 0.62 * height + 0.1, weight, ha="center", va="bottom", fontsize=13)
     arrow(total, squash)
     arrow(squash, box(6.9, 0, "$y$", "circle"))
-    for x, words in [(3.2, "weigh and add"), (5.4, "activation"), (6.9, "output")]:
+    for x, words in [(3.2, _("weigh and add")), (5.4, pgettext("the function", "activation")), (6.9, _("output"))]:
         axes.text(x, -0.7, words, ha="center", color=GREY)
-    return figure, "Two inputs and a constant 1 are weighted and added to give z, and f turns z into the output y."
+    return figure, _("Two inputs and a constant 1 are weighted and added to give z, and f turns z into the output y.")
 
 
 def _draw_gate(axes: Axes, title: str, X: bp.Array, t: ArrayLike) -> None:
     for target, (colour, marker) in enumerate(zip(CLASS_COLOURS, CLASS_MARKERS, strict=True)):
         axes.plot(*X[np.ravel(t) == target].T, marker, color=colour, mec=INK, ms=11, label=f"t = {target}", zorder=3)
-    axes.set(title=title, xlabel="input $x_1$", ylabel="input $x_2$", xticks=[0, 1], yticks=[0, 1])
+    axes.set(title=title, xlabel=_("input $x_1$"), ylabel=_("input $x_2$"), xticks=[0, 1], yticks=[0, 1])
     axes.set(xlim=EDGES, ylim=EDGES, aspect="equal")
 
 
@@ -75,9 +76,11 @@ def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Arra
         surface = panel.pcolormesh(side, side, outputs, cmap=OUTPUT_MAP, vmin=0, vmax=1)
         panel.contour(side, side, outputs, [0.5], colors=INK, linewidths=1.5)
         _draw_gate(panel, title, X, t)
-    figure.colorbar(surface, ax=axes, label="output", ticks=[0, 0.5, 1])
+    figure.colorbar(surface, ax=axes, label=_("output"), ticks=[0, 0.5, 1])
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
-    return figure, f"The output over the plane of the two inputs, with its boundary, for: {'; '.join(models)}."
+    return figure, _("The output over the plane of the two inputs, with its boundary, for: {names}.").format(
+        names=in_turn(models)
+    )
 
 
 @picture
@@ -91,7 +94,9 @@ def gates_and_lines() -> tuple[Figure, str]:
     for ends, colour in zip(([0, 1], [1, 0]), CLASS_COLOURS, strict=True):
         axes[2].plot([0, 1], ends, ":", color=colour)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", labelspacing=1)
-    return figure, "A line separates the classes of AND, and of OR. The classes of XOR lie on two crossing diagonals."
+    return figure, _(
+        "A line separates the classes of AND, and of OR. The classes of XOR lie on two crossing diagonals."
+    )
 
 
 @picture
@@ -119,7 +124,7 @@ def slopes_of_error(error_at: Callable[[float], float], places: Sequence[float])
         step = {"arrowstyle": "-|>", "color": INK}
         axes.annotate("", (w - 1.3 * np.sign(slope), height), (w, height), arrowprops=step)
         side = "right" if slope > 0 else "left"
-        label, offset = f"slope {slope:+.2f}".replace("-", "−"), (-8 * np.sign(slope), 8)
+        label, offset = _("slope {slope:+.2f}").format(slope=slope).replace("-", "−"), (-8 * np.sign(slope), 8)
         axes.annotate(label, (w, height), offset, textcoords="offset points", ha=side, color=RED)
-    axes.set(xlabel="weight $w_1$", ylabel="error E")
-    return figure, "The error against one weight, with tangents. The way downhill is against the sign of the slope."
+    axes.set(xlabel=_("weight $w_1$"), ylabel=_("error E"))
+    return figure, _("The error against one weight, with tangents. The way downhill is against the sign of the slope.")

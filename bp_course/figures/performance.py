@@ -7,11 +7,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from bp_course.language import _, pgettext
 from bp_helpers import Array
 
 from .evaluation import draw_confusion_matrix, draw_predicted_against_actual
 from .fonts import users_label
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import GREY, INK
 
 
@@ -24,38 +25,52 @@ def performance(
     A line marks the `goal`, and a ring the epoch that was `kept`.
     """
     figure, axes = panels()
-    named = (("training", training), ("validation", validation), ("test", test))
+    named = (
+        (pgettext("a set of samples", "training"), training),
+        (pgettext("a set of samples", "validation"), validation),
+        (pgettext("a set of samples", "test"), test),
+    )
     drawn = [axes.plot(values, label=name)[0] for name, values in named if len(values)]
     axes.plot(
-        kept, (validation if len(validation) else training)[kept], "o", ms=11, mfc="none", c=INK, label="returned"
+        kept,
+        (validation if len(validation) else training)[kept],
+        "o",
+        ms=11,
+        mfc="none",
+        c=INK,
+        label=pgettext("the network that training gave", "returned"),
     )
     if goal:
-        axes.axhline(goal, color=GREY, linestyle=":", linewidth=1.5, label="goal")
-    axes.set(xlabel="epoch", ylabel=measure, yscale="log" if training.any() else "linear", title=title)
+        axes.axhline(goal, color=GREY, linestyle=":", linewidth=1.5, label=_("goal"))
+    axes.set(xlabel=_("epoch"), ylabel=measure, yscale="log" if training.any() else "linear", title=title)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid()
     axes.legend()
-    names = "; ".join(line.get_label() for line in drawn)
-    return figure, f"The {measure} against the epoch, for: {names}. A ring marks the network returned."
+    names = in_turn(line.get_label() for line in drawn)
+    return figure, _("The {measure} against the epoch, for: {names}. A ring marks the network returned.").format(
+        measure=measure, names=names
+    )
 
 
 @picture
 def regressions(groups: Sequence[tuple[str, Array, Array]]) -> tuple[Figure, str]:
     """A panel of predicted against actual values for each name, targets and outputs in `groups`."""
-    figure, cells = _named_panels([name for name, _, _ in groups], 4.2)
-    for axes, (_, targets, outputs) in zip(cells, groups, strict=True):
+    figure, cells = _named_panels([name for name, *_values in groups], 4.2)
+    for axes, (_name, targets, outputs) in zip(cells, groups, strict=True):
         draw_predicted_against_actual(axes, targets, outputs)
-    return figure, "The outputs against the targets. Points on the dotted diagonal are predicted exactly."
+    return figure, _("The outputs against the targets. Points on the dotted diagonal are predicted exactly.")
 
 
 @picture
 def confusions(tables: Sequence[tuple[str, Array]], classes: Sequence[object]) -> tuple[Figure, str]:
     """A panel for each name and confusion matrix in `tables`, with the predicted `classes` in its rows."""
-    shares = [f" {np.trace(counts) / counts.sum():.1%} right" for _, counts in tables]
-    figure, cells = _named_panels([name for name, _ in tables], 4.2, shares)
-    for axes, (_, counts) in zip(cells, tables, strict=True):
+    shares = [" " + _("{share:.1%} right").format(share=np.trace(counts) / counts.sum()) for _name, counts in tables]
+    figure, cells = _named_panels([name for name, _counts in tables], 4.2, shares)
+    for axes, (_name, counts) in zip(cells, tables, strict=True):
         draw_confusion_matrix(axes, counts, classes, actual_in_rows=False)
-    return figure, f"A confusion matrix of {len(classes)} classes. Its diagonal counts the right answers."
+    return figure, _("A confusion matrix of {classes} classes. Its diagonal counts the right answers.").format(
+        classes=len(classes)
+    )
 
 
 @picture
@@ -63,14 +78,14 @@ def roc_curves(is_member: Any, scores: Array, classes: Sequence[object]) -> tupl
     """The ROC curve of each of `classes`, from its row of True and False in `is_member` and its row of `scores`."""
     figure, axes = panels(size=(5.4, 4.2))
     for name, members, row in zip(classes, is_member, scores, strict=False):
-        _, place = np.unique(-row, return_inverse=True)  # equal scores pass the threshold together
+        place = np.unique_inverse(-row).inverse_indices  # equal scores pass the threshold together
         false, true = (np.cumsum([0, *np.bincount(place, weights=side)]) for side in (~members, members))
-        axes.plot(false / max(false[-1], 1), true / max(true[-1], 1), label=f"class {name}")
-    axes.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1, label="guessing")
-    axes.set(xlabel="false positive rate", ylabel="true positive rate")
+        axes.plot(false / max(false[-1], 1), true / max(true[-1], 1), label=_("class {name}").format(name=name))
+    axes.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1, label=pgettext("a ROC curve", "guessing"))
+    axes.set(xlabel=_("false positive rate"), ylabel=_("true positive rate"))
     axes.grid()
     figure.legend(loc="outside right upper")
-    return figure, "The ROC curve of each class. A good classifier's curve passes close to the top left corner."
+    return figure, _("The ROC curve of each class. A good classifier's curve passes close to the top left corner.")
 
 
 def _named_panels(names: Sequence[str], height: float, endings: Sequence[str] = ()) -> tuple[Figure, Any]:

@@ -4,13 +4,15 @@ import base64
 import functools
 import inspect
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, ParamSpec
 
 import matplotlib.style
 from matplotlib.figure import Figure
 from PIL import Image
+
+from bp_course.language import pgettext
 
 from .style import STYLE
 
@@ -110,6 +112,11 @@ def picture(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments
     plain = [part.replace(annotation=part.empty) for part in inspect.signature(draw).parameters.values()]
     drawn.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
     return drawn
+
+
+def in_turn(names: Iterable[object]) -> str:
+    """The `names` of panels or curves, for a description. They may hold commas, so semicolons part them."""
+    return pgettext("between the names of panels or curves", "; ").join(map(str, names))
 
 
 def small_png(image: Image.Image) -> bytes:

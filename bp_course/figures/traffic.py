@@ -7,22 +7,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from bp_course.language import N_, _
 from bp_course.problems import datasets
 from bp_course.problems.traffic import FUTURE_YEARS, INPUTS, TARGETS, YEARS
 from bp_helpers import Array
 
-from .still import panels, picture
+from .still import in_turn, panels, picture
 from .style import BLUE, COLOURS, FAINT, INK
 
-UNITS = ("10,000 journeys", "10,000 tonnes")
+UNITS = (N_("10,000 journeys"), N_("10,000 tonnes"))
 MARKERS = "os^D"
 
 
 def draw_record(pair: Sequence[Axes]) -> None:
     """Draws the recorded passengers and freight, one on each of the two axes in `pair`."""
     for axes, name, unit, values in zip(pair, TARGETS, UNITS, datasets.traffic()[1].T, strict=True):
-        axes.plot(YEARS, values, "o", color=INK, markerfacecolor="white", markersize=5, label="recorded")
-        axes.set(title=name.capitalize(), xlabel="year", ylabel=unit, xticks=YEARS[0] + np.arange(0, 25, 5))
+        axes.plot(YEARS, values, "o", color=INK, markerfacecolor="white", markersize=5, label=_("recorded"))
+        axes.set(title=_(name).capitalize(), xlabel=_("year"), ylabel=_(unit), xticks=YEARS[0] + np.arange(0, 25, 5))
         axes.yaxis.set_major_formatter("{x:,.0f}")
         axes.grid()
 
@@ -48,7 +49,8 @@ def record(fits: Mapping[str, ArrayLike] | None = None) -> tuple[Figure, str]:
         for axes, values in zip(pair, np.transpose(fitted), strict=True):
             axes.plot(YEARS, values, color=COLOURS[number], linestyle=["-", "--"][number % 2], label=name, zorder=1.9)
     pair[0].legend()
-    return figure, f"Passengers and freight from 1990 to 2009: {'; '.join(['recorded', *fits])}."
+    names = in_turn([_("recorded"), *fits])
+    return figure, _("Passengers and freight from 1990 to 2009: {names}.").format(names=names)
 
 
 @picture
@@ -66,11 +68,13 @@ def reach(scaled_targets: Array) -> tuple[Figure, str]:
         It shows itself as the last line of a cell.
     """
     figure, axes = panels()
-    axes.axhspan(0, 1, color=BLUE, alpha=0.15, linewidth=0, label="what a sigmoid can give")
+    axes.axhspan(0, 1, color=BLUE, alpha=0.15, linewidth=0, label=_("what a sigmoid can give"))
     _draw_columns(axes, YEARS, scaled_targets, TARGETS)
-    axes.set(xlabel="year", ylabel="scaled target t", xticks=YEARS[::5])
+    axes.set(xlabel=_("year"), ylabel=_("scaled target t"), xticks=YEARS[::5])
     axes.legend(loc="upper left")
-    return figure, f"The scaled targets by year. {np.sum(scaled_targets < 0)} lie below the range of a sigmoid."
+    return figure, _("The scaled targets by year. {count} lie below the range of a sigmoid.").format(
+        count=np.sum(scaled_targets < 0)
+    )
 
 
 @picture
@@ -95,12 +99,14 @@ def mape_by_start(versions: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
             (bar,) = axes.plot(median, row, "|", color=INK, markersize=16, markeredgewidth=2)
             axes.annotate(f"{median:.0f}%", (median, row), (0, 11), textcoords="offset points", ha="center")
     for axes, name in zip(pair, TARGETS, strict=True):
-        axes.set(title=name.capitalize(), xlabel="MAPE (%)", xscale="log", xlim=(1, 500))
+        axes.set(title=_(name).capitalize(), xlabel="MAPE (%)", xscale="log", xlim=(1, 500))
         axes.xaxis.set_major_formatter("{x:g}")
         axes.grid(axis="x")
     pair[0].set(yticks=range(len(versions)), yticklabels=list(versions), ylim=(len(versions) - 0.6, -0.7))
-    figure.legend([dots, bar], ["one start", "median"], loc="outside right center")
-    return figure, f"The MAPE for passengers and freight from each start, for: {'; '.join(versions)}."
+    figure.legend([dots, bar], [_("one start"), _("median")], loc="outside right center")
+    return figure, _("The MAPE for passengers and freight from each start, for: {names}.").format(
+        names=in_turn(versions)
+    )
 
 
 @picture
@@ -120,11 +126,13 @@ def beyond_range(scaled_inputs: Array, scaled_future: Array) -> tuple[Figure, st
         It shows itself as the last line of a cell.
     """
     figure, axes = panels()
-    axes.axhspan(-1, 1, color=FAINT, linewidth=0, label="seen in training")
+    axes.axhspan(-1, 1, color=FAINT, linewidth=0, label=_("seen in training"))
     _draw_columns(axes, np.append(YEARS, FUTURE_YEARS), np.vstack([scaled_inputs, scaled_future]), INPUTS)
-    axes.set(xlabel="year", ylabel="scaled input x", xticks=YEARS[0] + np.arange(0, 25, 5))
+    axes.set(xlabel=_("year"), ylabel=_("scaled input x"), xticks=YEARS[0] + np.arange(0, 25, 5))
     axes.legend(loc="upper left")
-    return figure, f"The scaled inputs by year. The last two years reach {scaled_future.max():.2f}."
+    return figure, _("The scaled inputs by year. The last two years reach {highest:.2f}.").format(
+        highest=scaled_future.max()
+    )
 
 
 @picture
@@ -149,16 +157,18 @@ def forecasts(from_each_start: ArrayLike, baselines: Mapping[str, Array]) -> tup
     for target, axes in enumerate(pair):
         last = T[-1, target]
         for number, forecast in enumerate(np.asarray(from_each_start)):
-            label = "" if number else "network, from each start"
+            label = "" if number else _("network, from each start")
             axes.plot(years, [last, *forecast[:, target]], "-", color=BLUE, linewidth=1, alpha=0.6, label=label)
         for number, (name, forecast) in enumerate(baselines.items(), 1):
             style = {"color": COLOURS[number], "marker": MARKERS[number], "markevery": [1, 2], "linestyle": "--"}
             axes.plot(years, [last, *forecast[:, target]], label=name, **style)
         axes.set(xticks=np.arange(2005, 2012), xlim=(2004.6, 2011.4), ylim=(0.7 * last, 1.45 * last))
     pair[0].legend(loc="upper left")
-    return figure, f"Forecasts for 2010 and 2011 from each start of the network, and from: {'; '.join(baselines)}."
+    return figure, _("Forecasts for 2010 and 2011 from each start of the network, and from: {names}.").format(
+        names=in_turn(baselines)
+    )
 
 
 def _draw_columns(axes: Axes, years: ArrayLike, table: Array, names: Sequence[str]) -> None:
     for column, name, marker in zip(table.T, names, MARKERS, strict=False):
-        axes.plot(years, column, marker=marker, markersize=4.5, linewidth=1, label=name)
+        axes.plot(years, column, marker=marker, markersize=4.5, linewidth=1, label=_(name))

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from bp_course.language import N_, _, listed
 from bp_helpers import Array, Network
 
 
@@ -105,7 +106,7 @@ class Method:
     needs_least_squares: bool = False
     slope_offset: float = 0.0
     stalled: Any = False
-    stall_reason: str = "The rule found no step that lowers E."
+    stall_reason: str = N_("The rule found no step that lowers E.")
     vectorised: bool = False
 
     def __init_subclass__(cls) -> None:
@@ -124,7 +125,9 @@ class Method:
         -------
         array shaped like `now.weights`
         """
-        raise NotImplementedError(f"{type(self).__name__} needs a method step(self, now) that returns the change.")
+        raise NotImplementedError(
+            _("{rule} needs a method step(self, now) that returns the change.").format(rule=type(self).__name__)
+        )
 
     def keep_runs(self, keep: Any) -> None:
         """Makes a vectorised rule forget the runs that have stopped. `keep` holds True or False for each run."""
@@ -150,8 +153,12 @@ class BuiltIn(Method):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self.__dict__ and self.is_built_in and not self._declares(name):
-            settings = ", ".join(field.name for field in fields(self))
-            raise AttributeError(f"{type(self).__name__} has no setting called {name}. Its settings are {settings}.")
+            settings = listed(field.name for field in fields(self))
+            raise AttributeError(
+                _("{rule} has no setting called {name}. Its settings are {settings}.").format(
+                    rule=type(self).__name__, name=name, settings=settings
+                )
+            )
         self.__dict__[name] = value
 
     def _declares(self, name: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bp_course.checks import require_between
+from bp_course.language import N_
 from bp_helpers import Array
 
 from .base import BuiltIn, State
@@ -39,7 +40,7 @@ class ScaledConjugateGradient(BuiltIn):
     damping: float = 5e-7
 
     needs_whole_batch = True
-    stall_reason = "No step lowers the error, however short, as happens at a minimum."
+    stall_reason = N_("No step lowers the error, however short, as happens at a minimum.")
 
     _direction = _downhill = np.empty(0)
     _curvature = _slope = 0.0

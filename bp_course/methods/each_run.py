@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from .base import Method, State
@@ -29,8 +30,12 @@ def checked_step(rule: Method, now: State) -> Array:
         return np.asarray(step, dtype=now.weights.dtype)
     name = type(rule).__name__
     if step is None:
-        raise ValueError(f"{name}.step returned nothing. Is a `return` missing?")
-    raise ValueError(f"{name}.step must return shape {now.weights.shape}, like now.weights; got {np.shape(step)}.")
+        raise ValueError(_("{name}.step returned nothing. Is a `return` missing?").format(name=name))
+    raise ValueError(
+        _("{name}.step must return shape {needed}, like now.weights; got {shape}.").format(
+            name=name, needed=now.weights.shape, shape=np.shape(step)
+        )
+    )
 
 
 class EachRun(Method):
@@ -57,8 +62,10 @@ class EachRun(Method):
                 steps[run] = checked_step(rule, own)
             except IndexError as problem:
                 problem.add_note(
-                    f"{type(rule).__name__}.step is given one run, so its arrays have one axis. Leave out any axis=1, "
-                    "or put `vectorised = True` in the class to be given a row for each run."
+                    _(
+                        "{rule}.step is given one run, so its arrays have one axis. Leave out any axis=1, "
+                        "or put `vectorised = True` in the class to be given a row for each run."
+                    ).format(rule=type(rule).__name__)
                 )
                 raise
         stalled = [bool(rule.stalled) for rule in self.copies]

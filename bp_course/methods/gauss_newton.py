@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import _
 from bp_helpers import Array, Network
 
 # Entries of the largest matrix that is ever held (128 MB), and of one block of a tall Jacobian.
@@ -58,8 +59,10 @@ class GaussNewton:
         parameters, self._gradient = len(gradient), gradient.copy()
         if parameters * min(parameters, T.size) > MOST_ENTRIES:
             raise ValueError(
-                f"A network of {parameters:,} weights and biases is too large for Levenberg–Marquardt, whose every "
-                "step solves for all of them at once. Use fewer units, or methods.Rprop (trainrp) or methods.Adam."
+                _(
+                    "A network of {parameters:,} weights and biases is too large for Levenberg–Marquardt, whose every "
+                    "step solves for all of them at once. Use fewer units, or methods.Rprop (trainrp) or methods.Adam."
+                ).format(parameters=parameters)
             )
         self._wide = T.size < parameters
         block = len(X) if self._wide else max(BLOCK_ENTRIES // parameters, parameters) // T.shape[1]

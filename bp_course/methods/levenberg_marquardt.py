@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bp_course.checks import require_between
+from bp_course.language import N_, _
 from bp_helpers import Array
 
 from .base import BuiltIn, State
@@ -55,7 +56,7 @@ class LevenbergMarquardt(BuiltIn):
     frozen: Sequence[int] = ()
 
     needs_whole_batch = needs_least_squares = True
-    stall_reason = "No step lowers the error, however short (μ passed mu_max), as happens at a minimum."
+    stall_reason = N_("No step lowers the error, however short (μ passed mu_max), as happens at a minimum.")
 
     def __post_init__(self) -> None:
         require_between("mu_max", self.mu_max, SMALLEST_MU)
@@ -72,7 +73,11 @@ class LevenbergMarquardt(BuiltIn):
         """Raises μ until a step lowers β(Σe² + decay Σw²). Gives the step, E after it, and the system it solved."""
         objective, weights = now.objective, now.weights
         if len(self.frozen) and not -len(weights) <= min(self.frozen) <= max(self.frozen) < len(weights):
-            raise ValueError(f"frozen is {self.frozen}, but there are {len(weights)} weights and biases.")
+            raise ValueError(
+                _("frozen is {frozen}, but there are {count} weights and biases.").format(
+                    frozen=self.frozen, count=len(weights)
+                )
+            )
         gradient = now.gradient + decay * weights if decay else now.gradient
         system = GaussNewton(objective.network(weights), objective.X, objective.T, gradient, self.frozen)
         by_gain, growth = self.mu_decrease is None and self.mu_increase is None, 2.0

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from bp_course.checks import require_between
+from bp_course.language import _
 from bp_helpers import Array, momentum_step
 
 from .base import BuiltIn, State
@@ -44,8 +45,10 @@ class EatonOlivier(BuiltIn):
         """η for the targets `T`. Samples with the same targets are one class."""
         if not cls.suits(T):
             raise ValueError(
-                "EatonOlivier needs classes, but most of these samples have a target of their own. "
-                "For regression, choose another rule, such as Rprop."
+                _(
+                    "EatonOlivier needs classes, but most of these samples have a target of their own. "
+                    "For regression, choose another rule, such as Rprop."
+                )
             )
         return float(1.5 / np.linalg.norm(np.unique(T, axis=0, return_counts=True)[1]))
 
@@ -106,7 +109,7 @@ class PerPatternRate(BuiltIn):
 
     def step(self, now: State) -> Array:
         if len(now.samples) > 1:
-            raise ValueError("PerPatternRate gives each sample an update of its own: use batch_size=1.")
+            raise ValueError(_("PerPatternRate gives each sample an update of its own: use batch_size=1."))
         patterns = len(now.objective.X)
         if now.update % patterns == 0:
             if now.update:

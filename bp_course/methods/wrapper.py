@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from bp_course.language import _
 from bp_helpers import Array
 
 from .base import BuiltIn, Method, State
@@ -20,8 +21,9 @@ class Wrapper(BuiltIn):
     def __post_init__(self) -> None:
         if not isinstance(self.rule, Method):
             raise TypeError(
-                f"{type(self).__name__} takes another rule first, such as methods.Momentum(0.1, 0.9); "
-                f"got {self.rule!r}."
+                _("{rule} takes another rule first, such as methods.Momentum(0.1, 0.9); got {value!r}.").format(
+                    rule=type(self).__name__, value=self.rule
+                )
             )
         self.needs_whole_batch, self.needs_least_squares = self.rule.needs_whole_batch, self.rule.needs_least_squares
 

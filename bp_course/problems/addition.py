@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bp_course.language import _
 from bp_helpers import Array, Network
 
 from .datasets import Samples
@@ -25,7 +26,7 @@ def sums_with(n: int) -> Samples:
     """
     pairs = [(a, b) for a in range(1, 10) for b in range(1, 10) if n in (a, b)]
     if not pairs:
-        raise ValueError(f"n must be a digit from 1 to 9; got {n!r}.")
+        raise ValueError(_("n must be a digit from 1 to 9; got {n!r}.").format(n=n))
     return np.array([[*digit(a), *PLUS, *digit(b)] for a, b in pairs]), np.array([_target(a + b) for a, b in pairs])
 
 

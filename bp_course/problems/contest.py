@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 import numpy as np
 
 from bp_course import methods
 from bp_course.checks import whole_number
+from bp_course.language import N_, _
 from bp_course.methods.base import Method
 from bp_course.progress import progress_bar
 from bp_course.training import Run, Trainer
@@ -17,6 +19,17 @@ from . import datasets, traffic
 EPOCHS = 2000
 RATES = (0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10, 15, 20)
 PRACTICE_SEEDS = range(1000, 1024)  # for tuning, so that no rule has seen the starts that it is judged on
+# The names of problems and rules are keys, so they are translated only where they are shown.
+_OWN_NAMES = {
+    N_("XOR"), N_("encoder"), N_("traffic"), N_("per-pattern rate"), N_("adaptive rate"),
+    N_("plain"), N_("momentum"), N_("flat-spot fix"),
+    N_("plain, tuned"), N_("momentum, tuned"), N_("flat-spot fix, tuned"),
+}  # fmt: skip
+
+
+def shown_name(name: object) -> str:
+    """The `name` of one of this module's problems or rules in the language in use, and any other as it is."""
+    return _(str(name)) if name in _OWN_NAMES else str(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +63,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         if self.goal is None and self.tolerance is None:
-            raise ValueError("A problem needs a finish: give it a goal for E, or a tolerance for the outputs.")
+            raise ValueError(_("A problem needs a finish: give it a goal for E, or a tolerance for the outputs."))
 
     def start(self, seed: int) -> Network:
         """The starting network for this `seed`."""
@@ -104,7 +117,9 @@ class Score:
         return sum(run.trials for run in self.runs) / max(sum(run.epochs for run in self.runs), 1)
 
     def __repr__(self) -> str:
-        return f"{self.solved} of {len(self.runs)} solved, median {self.median:g} epochs"
+        return _("{solved} of {starts} solved, median {median:g} epochs").format(
+            solved=self.solved, starts=len(self.runs), median=self.median
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,24 +137,39 @@ class Results:
     def columns(self) -> dict[str, dict[str, str]]:
         """The table as text, by heading and then by entrant. Trials are left out if no entrant made any."""
         cells: dict[str, Callable[[Score], str]] = {
-            "solved": lambda score: f"{score.solved} of {len(score.runs)}",
-            "median": lambda score: self._in_words(score.median),
-            "middle half": lambda score: " to ".join(dict.fromkeys(map(self._in_words, score.quartiles[::2]))),
+            N_("solved"): lambda score: _("{solved} of {starts}").format(solved=score.solved, starts=len(score.runs)),
+            N_("median"): lambda score: self._in_words(score.median),
+            N_("middle half"): lambda score: self._range_in_words(*score.quartiles[::2]),
         }
         if any(score.trials for score in self.scores.values()):
-            cells["trials/epoch"] = lambda score: f"{score.trials:.2g}"
+            cells[N_("trials/epoch")] = lambda score: f"{score.trials:.2g}"
         return {head: {name: cell(score) for name, score in self.scores.items()} for head, cell in cells.items()}
 
     def __repr__(self) -> str:
-        names = [f"{self.problem.name}, in epochs", *map(str, self.scores)]
-        lines = [name.ljust(max(map(len, names))) for name in names]
+        corner = _("{problem}, in epochs").format(problem=shown_name(self.problem.name))
+        names = [corner, *map(shown_name, self.scores)]
+        table = [[name + gap for name, gap in zip(names, _gaps(names), strict=True)]]
         for heading, cells in self.columns.items():
-            column = [heading, *cells.values()]
-            lines = [line + cell.rjust(3 + max(map(len, column))) for line, cell in zip(lines, column, strict=True)]
-        return "\n".join(lines)
+            column = [_(heading), *cells.values()]
+            table.append([gap + cell for cell, gap in zip(column, _gaps(column), strict=True)])
+        return "\n".join(map("   ".join, zip(*table, strict=True)))
+
+    def _range_in_words(self, fewest: float, most: float) -> str:
+        low, high = self._in_words(fewest), self._in_words(most)
+        return low if low == high else _("{low} to {high}").format(low=low, high=high)
 
     def _in_words(self, epochs: float) -> str:
         return f"{epochs:.0f}" if np.isfinite(epochs) else f">{self.most_epochs}"
+
+
+def _gaps(column: list[str]) -> list[str]:
+    """The spaces that make the cells of a `column` equally wide.
+
+    In a browser a Chinese character is not as wide as two letters, so wide and narrow characters are padded separately.
+    """
+    wide = np.array([sum(east_asian_width(character) in "WF" for character in cell) for cell in column])
+    narrow = np.array([len(cell) for cell in column]) - wide
+    return ["\u3000" * w + " " * n for w, n in zip(wide.max() - wide, narrow.max() - narrow, strict=True)]
 
 
 def run(
@@ -165,14 +195,20 @@ def run(
         The samples in each update. None is all.
     """
     if not isinstance(problem, Problem):
-        raise TypeError(f"problem must be contest.XOR, ENCODER, TRAFFIC or a contest.Problem; got {problem!r}.")
+        raise TypeError(
+            _("problem must be contest.XOR, ENCODER, TRAFFIC or a contest.Problem; got {problem!r}.").format(
+                problem=problem
+            )
+        )
     if not isinstance(entrants, Mapping) or not entrants:
-        raise TypeError('entrants must map names to rules, as in {"Rprop": methods.Rprop()}.')
+        raise TypeError(
+            _("entrants must map names to rules, as in {example}.").format(example='{"Rprop": methods.Rprop()}')
+        )
     chosen = seeds if isinstance(seeds, Iterable) else range(whole_number("seeds", seeds, 1))
     starts, scores = [problem.start(seed) for seed in chosen], {}
     if not starts:
-        raise ValueError("A contest needs at least one seed.")
-    with progress_bar(len(entrants), f"Rules tried on {problem.name}") as advance:
+        raise ValueError(_("A contest needs at least one seed."))
+    with progress_bar(len(entrants), _("Rules tried on {problem}").format(problem=shown_name(problem.name))) as advance:
         for name, rule in entrants.items():
             scores[name] = Score(problem.trainer(starts, rule, batch_size).advance(epochs).runs())
             advance()
@@ -219,7 +255,11 @@ def tune(
     results = run(problem, entrants, seeds, epochs, batch_size)
     best = min(entrants, key=lambda name: np.minimum(results[name].epochs, results.most_epochs).sum())
     if not results[best].solved:
-        raise ValueError(f"No rate solved {problem.name} in {results.most_epochs} epochs: try more, or other rates.")
+        raise ValueError(
+            _("No rate solved {problem} in {epochs} epochs: try more, or other rates.").format(
+                problem=shown_name(problem.name), epochs=results.most_epochs
+            )
+        )
     return entrants[best]
 
 
@@ -235,8 +275,8 @@ def default_rules(problem: Problem) -> dict[str, Method]:
     for_classes = {"Eaton–Olivier": methods.EatonOlivier()} if methods.EatonOlivier.suits(problem.T) else {}
     return for_classes | {
         "Darken–Moody": methods.DarkenMoody(),
-        "per-pattern rate": methods.PerPatternRate(),
-        "adaptive rate": methods.AdaptiveRate(),
+        N_("per-pattern rate"): methods.PerPatternRate(),
+        N_("adaptive rate"): methods.AdaptiveRate(),
         "Chan–Fallside": methods.ChanFallside(),
         "Polyak": methods.Polyak(),
         "delta-bar-delta": methods.DeltaBarDelta(),
@@ -255,7 +295,7 @@ def classic_rules(problem: Problem) -> dict[str, Method]:
 def run_classics(seeds: int = 50) -> dict[str, Results]:
     """The contest of lesson 07: `classic_rules` on each of `PROBLEMS`, from this many `seeds`."""
     results = {}
-    with progress_bar(len(PROBLEMS), "Problems tuned and run") as advance:
+    with progress_bar(len(PROBLEMS), _("Problems tuned and run")) as advance:
         for name, problem in PROBLEMS.items():
             results[name] = run(problem, classic_rules(problem), seeds)
             advance()

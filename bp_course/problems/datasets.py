@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bp_course.language import _, listed
 from bp_helpers import Array
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def gate(name: str) -> Samples:
         The gate.
     """
     if name.upper() not in GATES:
-        raise ValueError(f"Unknown gate {name!r}. Choose from {', '.join(GATES)}.")
+        raise ValueError(_("Unknown gate {name!r}. Choose from {names}.").format(name=name, names=listed(GATES)))
     return _bit_patterns(2), np.array(GATES[name.upper()], dtype=float)[:, None]
 
 
@@ -134,6 +135,6 @@ def table(name: str) -> "pd.DataFrame":
     files = {file.name.removesuffix(".csv"): file for file in (resources.files(__package__) / "data").iterdir()}
     names = sorted(stem for stem, file in files.items() if file.name.endswith(".csv"))
     if name not in names:
-        raise ValueError(f"Unknown table {name!r}. Choose from {', '.join(names)}.")
+        raise ValueError(_("Unknown table {name!r}. Choose from {names}.").format(name=name, names=listed(names)))
     with files[name].open("rb") as file:
         return pd.read_csv(file, encoding="utf-8")

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
+from bp_course.language import _
 from bp_course.methods import Method
 from bp_course.training import Objective, train_many
 from bp_helpers import Array, Network
@@ -52,7 +53,7 @@ def swarm(score: Score, population: ArrayLike, generations: int, seed: int = 0) 
     """
     w, rng = _checked(population, generations), np.random.default_rng(seed)
     velocity, own_best, own_errors = np.zeros_like(w), w, _errors(score, w)
-    for _ in range(generations - 1):
+    for _generation in range(generations - 1):
         r1, r2 = rng.random((2, *w.shape))
         velocity = INERTIA * velocity + PULL * (r1 * (own_best - w) + r2 * (_best(own_best, own_errors) - w))
         w = w + velocity
@@ -76,7 +77,7 @@ def genetic(score: Score, population: ArrayLike, generations: int, seed: int = 0
     """
     w, rng = _checked(population, generations), np.random.default_rng(seed)
     errors = _errors(score, w)
-    for _ in range(generations - 1):
+    for _generation in range(generations - 1):
         first, second = (_tournament_winners(w, errors, rng) for _ in range(2))
         children = first + rng.uniform(-CROSSOVER_MARGIN, 1 + CROSSOVER_MARGIN, w.shape) * (second - first)
         children += (rng.random(w.shape) < MUTATION_CHANCE) * rng.normal(0, MUTATION_SIZE, w.shape)
@@ -140,7 +141,9 @@ def _checked(population: ArrayLike, generations: int) -> Array:
     whole_number("generations", generations, 1)
     w = np.array(population, dtype=float)
     if w.ndim < 2 or w.size == 0:
-        raise ValueError(f"population needs a row of weights for each member; got shape {w.shape}.")
+        raise ValueError(
+            _("population needs a row of weights for each member; got shape {shape}.").format(shape=w.shape)
+        )
     return w
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import N_, _
 from bp_course.methods.momentum import Momentum
 from bp_course.training import Run, train_many
 from bp_course.training.plan import Monitor
@@ -21,7 +22,7 @@ from bp_helpers import Array
 from . import datasets
 from .baselines import least_squares, mean_change
 
-INPUTS, TARGETS = ("people", "vehicles", "road area"), ("passengers", "freight")
+INPUTS, TARGETS = (N_("people"), N_("vehicles"), N_("road area")), (N_("passengers"), N_("freight"))
 YEARS, FUTURE_YEARS, TEST_YEARS = np.arange(1990, 2010), np.arange(2010, 2012), np.arange(2004, 2010)
 FUTURE_X = np.array([[73.39, 3.9635, 0.9880], [75.55, 4.0975, 1.0268]])
 
@@ -169,7 +170,11 @@ def fit_many(
     data = scale(X, T, target_range)
     noise = octave_start()[1][: len(data.T)] if noise is None else np.asarray(noise)
     if noise.shape != data.T.shape:
-        raise ValueError(f"T has shape {data.T.shape} and the noise {noise.shape}. Pass noise= with the shape of T.")
+        raise ValueError(
+            _("T has shape {shape} and the noise {noise}. Pass noise= with the shape of T.").format(
+                shape=data.T.shape, noise=noise.shape
+            )
+        )
     runs = train_many(
         [bp.Network(net.weights, net.biases, ["sigmoid", output]) for net in starts],
         data.X,

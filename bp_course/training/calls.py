@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bp_course.language import _
 from bp_course.methods.base import Method
 from bp_course.methods.momentum import Momentum
 from bp_helpers import Array, Network
@@ -166,7 +167,7 @@ def sweep(
     options = _options(locals())
     rates, alphas = np.array(learning_rates).ravel(), np.array(momenta).ravel()
     if not (rates.size and alphas.size):
-        raise ValueError("A sweep needs at least one learning rate and one momentum.")
+        raise ValueError(_("A sweep needs at least one learning rate and one momentum."))
     method = Momentum(np.repeat(rates, len(alphas))[:, None], np.tile(alphas, len(rates))[:, None])
     trainer = Trainer([net] * (len(rates) * len(alphas)), X, T, method, keep_history=False, **options)
     trainer.advance(epochs, progress=True)

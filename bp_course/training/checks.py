@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bp_course.language import _
 from bp_course.methods.base import Method
 from bp_helpers import ACTIVATIONS, Array, Network
 
@@ -14,30 +15,43 @@ NOISE_MARGIN = 0.1
 def check_starts(nets: Sequence[Network]) -> None:
     """Refuses `nets` unless they are networks with the same layers."""
     if not isinstance(nets, Sequence) or not nets or not all(isinstance(net, Network) for net in nets):
-        raise TypeError("train takes one bp.Network; train_many and Trainer take a list of one or more.")
+        raise TypeError(_("train takes one bp.Network; train_many and Trainer take a list of one or more."))
     for net in {id(net): net for net in nets}.values():
         if (net.copy().sizes, net.activations) != (nets[0].sizes, nets[0].activations):
             raise ValueError(
-                f"Runs that train together need the same layers, but one has {nets[0].sizes} {nets[0].activations} "
-                f"and another {net.sizes} {net.activations}."
+                _(
+                    "Runs that train together need the same layers, but one has {sizes} {activations} "
+                    "and another {other_sizes} {other_activations}."
+                ).format(
+                    sizes=nets[0].sizes,
+                    activations=nets[0].activations,
+                    other_sizes=net.sizes,
+                    other_activations=net.activations,
+                )
             )
 
 
 def check_method(method: Method) -> None:
     """Refuses a `method` that is not a rule."""
     if not isinstance(method, Method):
-        raise TypeError(f"method must be a rule such as methods.Momentum(0.1, 0.9), with its brackets; got {method!r}.")
+        raise TypeError(
+            _("method must be a rule such as methods.Momentum(0.1, 0.9), with its brackets; got {method!r}.").format(
+                method=method
+            )
+        )
 
 
 def check_needs(method: Method, whole_batch: bool, loss: str) -> None:
     """Refuses to train `method` with a `loss`, or without a `whole_batch`, that it cannot work with."""
     name = type(method).__name__
     if method.needs_whole_batch and not whole_batch:
-        raise ValueError(f"{name} needs all the samples in each update: use batch_size=None.")
+        raise ValueError(_("{name} needs all the samples in each update: use batch_size=None.").format(name=name))
     if method.needs_least_squares and loss != "squared":
         raise ValueError(
-            f"{name} solves a least-squares problem, and {loss} is not a sum of squares. "
-            'Pass loss="squared", or use another rule, such as methods.Rprop or methods.Adam.'
+            _(
+                "{name} solves a least-squares problem, and {loss} is not a sum of squares. "
+                'Pass loss="squared", or use another rule, such as methods.Rprop or methods.Adam.'
+            ).format(name=name, loss=loss)
         )
 
 
@@ -54,11 +68,25 @@ def count_unreachable(activation: str, T: Array) -> int:
 def check_reachable(activation: str, T: Array, loss: str) -> None:
     """Refuses targets `T` that an output with this `activation` cannot give, or for which `loss` has no minimum."""
     if loss == "cross_entropy" and not 0 <= T.min() <= T.max() <= 1:
-        raise ValueError(f"Cross-entropy needs targets from 0 to 1, but these run from {T.min():g} to {T.max():g}.")
+        raise ValueError(
+            _("Cross-entropy needs targets from 0 to 1, but these run from {least:g} to {most:g}.").format(
+                least=T.min(), most=T.max()
+            )
+        )
     if count := count_unreachable(activation, T):
         raise ValueError(
-            f"{count} of the {T.size} targets are out of reach: they run from {T.min():g} to {T.max():g}, and a "
-            f"{activation} output stays between {ACTIVATIONS[activation].lowest:g} and "
-            f"{ACTIVATIONS[activation].highest:g}. Scale the targets into that range (bp.MinMaxScaler), or make the "
-            'output layer "linear". To watch it fail, pass allow_unreachable=True.'
+            _(
+                "{count} of the {total} targets are out of reach: they run from {least:g} to {most:g}, and a "
+                "{activation} output stays between {lowest:g} and "
+                "{highest:g}. Scale the targets into that range (bp.MinMaxScaler), or make the "
+                'output layer "linear". To watch it fail, pass allow_unreachable=True.'
+            ).format(
+                count=count,
+                total=T.size,
+                least=T.min(),
+                most=T.max(),
+                activation=activation,
+                lowest=ACTIVATIONS[activation].lowest,
+                highest=ACTIVATIONS[activation].highest,
+            )
         )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import bp_helpers as bp
+from bp_course.language import _
 from bp_helpers import Array, Network
 
 from .backends import Backends, Task, accumulate
@@ -69,7 +70,11 @@ class Objective:
         """
         weights = np.asarray(weights, self.dtype)
         if weights.shape[1:] != (self.parameters,):
-            raise ValueError(f"weights has shape {weights.shape}, but (runs, {self.parameters}) is needed.")
+            raise ValueError(
+                _("weights has shape {shape}, but (runs, {parameters}) is needed.").format(
+                    shape=weights.shape, parameters=self.parameters
+                )
+            )
         in_order = samples is None or samples is self.all_samples
         count = len(self.X if in_order else samples)
         backend, rows = self.backends.for_work(len(weights), count)

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from bp_course.checks import require_between, require_one_of, whole_number
+from bp_course.language import _
 
 Monitor = Literal["all", "running", "last_sample"]
 
@@ -47,9 +48,9 @@ def make_plan(
     size = samples if batch_size is None else min(whole_number("batch_size", batch_size, 1), samples)
     require_one_of("monitor", monitor, get_args(Monitor))
     if monitor == "last_sample" and size > 1:
-        raise ValueError('monitor="last_sample" needs batch_size=1.')
+        raise ValueError(_('monitor="last_sample" needs batch_size=1.'))
     if thresholds["min_gradient"] is not None and (size < samples or monitor != "all"):
-        raise ValueError('min_gradient needs all the samples in each update: use batch_size=None and monitor="all".')
+        raise ValueError(_('min_gradient needs all the samples in each update: use batch_size=None and monitor="all".'))
     given = {name: _threshold(name, value) for name, value in thresholds.items()}
     enough = min(max(DEFAULT_UPDATES * size // samples, FEWEST_DEFAULT_EPOCHS), DEFAULT_EPOCHS)
     return Plan(

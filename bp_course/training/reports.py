@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 import bp_helpers as bp
+from bp_course.language import N_, _, sentences
 from bp_course.methods.saturation import is_saturated_layer
 from bp_helpers import Array
 
@@ -22,18 +23,20 @@ SAMPLES_FOR_SATURATION = 200
 STUCK_DELTA, STUCK_SHARE = 0.01, 0.05
 
 _ENDINGS: dict[Outcome, str] = {
-    "epochs": "Training ran all {epochs} epochs.",
-    "goal": "Training reached the goal at epoch {epochs}.",
-    "diverged": "Training diverged at epoch {next_epoch}: try a smaller learning rate, and scale the data.",
-    "validation": "Training stopped early at epoch {epochs}, as the validation error had stopped falling.",
-    "stalled": "Training stalled at epoch {epochs}. {stall_reason}",
-    "flat": "Training stopped, as the gradient fell below min_gradient at epoch {epochs}.",
+    "epochs": N_("Training ran all {epochs} epochs."),
+    "goal": N_("Training reached the goal at epoch {epochs}."),
+    "diverged": N_("Training diverged at epoch {next_epoch}: try a smaller learning rate, and scale the data."),
+    "validation": N_("Training stopped early at epoch {epochs}, as the validation error had stopped falling."),
+    "stalled": N_("Training stalled at epoch {epochs}."),
+    "flat": N_("Training stopped, as the gradient fell below min_gradient at epoch {epochs}."),
 }
 _TROUBLES: dict[Trouble, str] = {
-    "worse": "E is higher than at the start: try a smaller learning rate.",
-    "guessing": "The network is no better than guessing the mean target for every sample.",
-    "saturated": "Units are saturated: their slopes are nearly zero, so they hardly learn. "
-    "Scale the inputs, or start again with smaller weights or a smaller learning rate.",
+    "worse": N_("E is higher than at the start: try a smaller learning rate."),
+    "guessing": N_("The network is no better than guessing the mean target for every sample."),
+    "saturated": N_(
+        "Units are saturated: their slopes are nearly zero, so they hardly learn. "
+        "Scale the inputs, or start again with smaller weights or a smaller learning rate."
+    ),
 }
 
 
@@ -41,12 +44,14 @@ def stop_reason(
     outcome: Outcome, epochs: int, troubles: tuple[Trouble, ...], stall_reason: str, best_epoch: int | None
 ) -> str:
     """Words for an `outcome` after so many `epochs`, its `troubles`, a rule's `stall_reason` and any `best_epoch`."""
-    sentences = [_ENDINGS[outcome].format(epochs=epochs, next_epoch=epochs + 1, stall_reason=stall_reason)]
+    parts = [_(_ENDINGS[outcome]).format(epochs=epochs, next_epoch=epochs + 1)]
+    if outcome == "stalled":
+        parts.append(_(stall_reason))  # a learner's own reason is in no catalogue, and stays as it is
     if best_epoch is not None:
-        sentences.append(f"The network is from epoch {best_epoch}, the best in validation.")
+        parts.append(_("The network is from epoch {epoch}, the best in validation.").format(epoch=best_epoch))
     elif outcome == "diverged":
-        sentences.append("The network is from the epoch before.")
-    return " ".join(sentences + [_TROUBLES[trouble] for trouble in troubles])
+        parts.append(_("The network is from the epoch before."))
+    return sentences(*parts, *(_(_TROUBLES[trouble]) for trouble in troubles))
 
 
 class Examiner:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bp_course.checks import whole_number
+from bp_course.language import _
 from bp_course.methods.adam import Adam
 from bp_course.methods.base import Method
 from bp_course.methods.each_run import EachRun
@@ -91,7 +92,9 @@ class Trainer:
         with np.errstate(all="ignore"):
             self._descent = AcceleratedDescent(objective, weights, rule, self.plan, seed)
         if not (np.isfinite(weights).all() and np.isfinite(self._descent.limits).all()):
-            raise ValueError("Training cannot start: a weight is NaN or infinite, or the data are too large to square.")
+            raise ValueError(
+                _("Training cannot start: a weight is NaN or infinite, or the data are too large to square.")
+            )
 
         self._examiner = reports.Examiner(objective)
         self._start_errors = self._descent.errors
@@ -149,7 +152,7 @@ class Trainer:
         owners = [self, descent, *filter(None, [self._validation])]
         rngs = [descent.rule_rng, descent.order_rng] if self.plan.shuffle else [descent.rule_rng]
         # Overflow is how a run diverges, and is reported as that.
-        with np.errstate(all="ignore"), progress_bar(epochs, "Epochs", show=progress) as advance_bar:
+        with np.errstate(all="ignore"), progress_bar(epochs, _("Epochs"), show=progress) as advance_bar:
             while descent.epoch < end and len(self._running):
                 checkpoint = Checkpoint(owners, descent.method, rngs)
                 try:
@@ -217,12 +220,12 @@ class Trainer:
 
 def _validation(training: Objective, weights: Array, data: Any, patience: int | None, names: Any) -> Validation | None:
     if data is None and patience is not None:
-        raise ValueError("patience counts epochs on validation data: pass validation=(X, T) as well.")
+        raise ValueError(_("patience counts epochs on validation data: pass validation=(X, T) as well."))
     if data is None:
         return None
     if not (isinstance(data, Sequence) and len(data) == 2):
-        raise ValueError("validation must be a pair (X, T).")
+        raise ValueError(_("validation must be a pair (X, T)."))
     net = training.template
-    X = as_samples(data[0], net.sizes[0], "The validation X", list(names))
+    X = as_samples(data[0], net.sizes[0], "The validation X", list(names))  # not translated, as bp's errors are not
     patience = None if patience is None else whole_number("patience", patience, 1)
     return Validation(Objective(net, X, data[1], training.loss, training.dtype), weights, patience)
