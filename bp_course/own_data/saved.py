@@ -1,16 +1,17 @@
 """Reads a saved model of any kind and any version."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from bp_course.files import FilePath
+from bp_course.language import _
 
 from .classifying import ClassModel
 from .forecasting import HorizonModel, RegressionModel
 from .forecasting.model import Placing
 from .learning.columns import Input
 from .learning.model import FORMAT, VERSION, Model
+from .tables.cells import existing_file
 
 KINDS: dict[str, Any] = {kind.KIND: kind for kind in (RegressionModel, HorizonModel, ClassModel)}
 
@@ -30,19 +31,29 @@ def load_model(path: FilePath) -> Model:
     """
     version = None
     try:
-        saved = json.loads(Path(path).expanduser().read_bytes())
+        saved = json.loads(existing_file(path).read_bytes())
         version = saved["version"]
         if saved["format"] == FORMAT and version in range(1, VERSION + 1):
             saved = _from_version_1(saved) if version == 1 else saved
             model = KINDS[saved["kind"]].load([Input(**entry) for entry in saved["inputs"]], saved)
             if len(model.targets) and model.check():
                 return model
-            raise ValueError("Its numbers give no prediction.")
+            raise ValueError(_("Its numbers give no prediction."))
     except KeyError as key:
-        raise ValueError(f"{path} cannot be read as a saved model of version {version}: it lacks {key}.") from None
+        raise ValueError(
+            _("{path} cannot be read as a saved model of version {version}: it lacks {key}.").format(
+                path=path, version=version, key=key
+            )
+        ) from None
     except (ValueError, TypeError, LookupError, AttributeError) as problem:
-        raise ValueError(f"{path} cannot be read as a saved model. {problem}") from None
-    raise ValueError(f"{path} is {saved['format']!r} version {version}, and this course reads versions 1 to {VERSION}.")
+        raise ValueError(
+            _("{path} cannot be read as a saved model. {problem}").format(path=path, problem=problem)
+        ) from None
+    raise ValueError(
+        _("{path} is {format!r} version {version}, and this course reads versions 1 to {latest}.").format(
+            path=path, format=saved["format"], version=version, latest=VERSION
+        )
+    )
 
 
 def _from_version_1(saved: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
+
 from .forecasting.model import Clock
 from .learning.columns import MOST_LABELS, could_be_classes, kind_of
 from .time import Spacing, find_timeline
@@ -90,7 +92,7 @@ class Suggestions:
         """The time of the last row with a `target` in `table`, which is the series or a part of it."""
         times = self.clock.timeline.read(table)[table[target].notna()] if self.clock else np.empty(0)
         if np.isnan(times).all():
-            raise ValueError(f"No row has both a time and a value of {target!r}.")
+            raise ValueError(_("No row has both a time and a value of {target!r}.").format(target=target))
         return float(np.nanmax(times))
 
     def _repeats(self, name: Any) -> bool:

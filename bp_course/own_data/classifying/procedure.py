@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from bp_course.checks import whole_number
+from bp_course.language import N_, _
 from bp_course.own_data.learning.columns import MOST_LABELS, places_of
 from bp_course.own_data.learning.evidence import Evidence, Probe, Role, Scored, joined
 from bp_course.own_data.learning.model import Reader
 from bp_course.own_data.learning.networks import layers_of, weights_in
-from bp_course.own_data.learning.samples import Samples, clean, names_in, select_samples
+from bp_course.own_data.learning.samples import SCALING_METHOD, Samples, clean, names_in, select_samples
 from bp_course.own_data.learning.validation import NAIVE_CANDIDATE, Candidate, checked_hidden, held_back_splits
 from bp_course.own_data.tables.notes import first_few, say
 from bp_course.own_data.tables.values import spelling_notes
@@ -25,14 +26,20 @@ from .selection import USUAL_DECAY, Fit, fit, trained
 UNEQUAL = 4  # times as many rows in the commonest class as in the rarest
 
 METHOD = [
-    "Each input was scaled by the mean and standard deviation of the training rows. A label became a 0/1 input.",
-    "Networks with one hidden layer of tanh units and a softmax output were trained by backpropagation on the "
-    "cross-entropy loss, with the Rprop update rule and an L2 penalty. With no hidden layer, that is "
-    "logistic regression.",
-    "Stratified validation compared the commonest class, logistic regression and the networks, by the squared error "
-    "of their probabilities.",
-    "The whole method was repeated without the held-back rows, which hold each class in proportion, and then tested "
-    "on them beside both baselines.",
+    SCALING_METHOD,
+    N_(
+        "Networks with one hidden layer of tanh units and a softmax output were trained by backpropagation on the "
+        "cross-entropy loss, with the Rprop update rule and an L2 penalty. With no hidden layer, that is logistic "
+        "regression."
+    ),
+    N_(
+        "Stratified validation compared the commonest class, logistic regression and the networks, by the squared "
+        "error of their probabilities."
+    ),
+    N_(
+        "The whole method was repeated without the held-back rows, which hold each class in proportion, and then "
+        "tested on them beside both baselines."
+    ),
 ]
 
 
@@ -84,7 +91,7 @@ def classify(
     inputs, targets = names_in(inputs), names_in(target)
     hidden, seed = checked_hidden(hidden), whole_number("seed", seed, 0)
     if len(targets) != 1 or not inputs:
-        raise ValueError("Choose at least one input, and one column of classes.")
+        raise ValueError(_("Choose at least one input, and one column of classes."))
     notes: list[str] = []
     cleaned = clean(table, inputs, targets, notes, series=False, missing=missing, target_kind="label")
     samples = select_samples(cleaned, inputs, targets, notes, predicts_own=new is None)
@@ -95,7 +102,7 @@ def classify(
 
     X, splits = samples.X, held_back_splits(len(labels), False, seed, labels)
     parts, probes = [], []
-    with progress_bar(len(splits) + 1, "Classify") as advance:
+    with progress_bar(len(splits) + 1, _("Classify")) as advance:
         for known, held in splits:  # the held-back rows play no part in scaling, training or choosing
             rivals = _rivals(fit(X[known], labels[known], hidden, seed, advance), X[known], labels[known], seed)
             parts.append(_scored(rivals, X, labels, held))
@@ -114,7 +121,7 @@ def classify(
         probes,
         places_of(samples.inputs),
     )
-    notes.append(f"Learnt {len(classes)} classes from {len(X):,} rows.")
+    notes.append(_("Learnt {count} classes from {rows:,} rows.").format(count=len(classes), rows=len(X)))
     notes.extend([*_choice_notes(evidence, hidden), *_class_notes(evidence, classes), *range_notes])
     notes.extend(spelling_notes(targets[0], map(str, classes)))
     if not quiet:
@@ -134,12 +141,16 @@ def _classes(samples: Samples, target: Any) -> tuple[list[Any], np.ndarray]:
     labels, classes = pd.factorize(values if values.dtype.kind in "biuf" else samples.values[target], sort=True)
     if len(classes) < 2:
         raise ValueError(
-            f"Every row of {target!r} has the class {classes.tolist()[0]!r}, so there is nothing to tell apart."
+            _("Every row of {target!r} has the class {label!r}, so there is nothing to tell apart.").format(
+                target=target, label=classes.tolist()[0]
+            )
         )
     if len(classes) > MOST_LABELS or 2 * np.sum(np.bincount(labels) == 1) > len(labels):
         raise ValueError(
-            f"{target!r} holds {len(classes):,} different values in {len(labels):,} rows. Classes must repeat, and "
-            f"there can be {MOST_LABELS} at most. To predict an amount, use forecast."
+            _(
+                "{target!r} holds {count:,} different values in {rows:,} rows. Classes must repeat, and there can be "
+                "{most} at most. To predict an amount, use forecast."
+            ).format(target=target, count=len(classes), rows=len(values), most=MOST_LABELS)
         )
     return classes.tolist(), labels
 
@@ -158,38 +169,56 @@ def _scored(rivals: dict[Role, Classifier], X: Array, labels: np.ndarray, rows: 
 def _architecture(fitted: Fit) -> str:
     networks = fitted.classifier.networks
     if fitted.chosen.naive:
-        return "The commonest class, with no network."
+        return _("The commonest class, with no network.")
     if not fitted.chosen.hidden:
         shape = layers_of(networks[0])
-        return f"Logistic regression: a softmax layer of shape {shape}, with L2 penalty {fitted.chosen.decay:g}."
-    return (
-        f"The mean of {len(networks)} BP networks of shape {layers_of(networks[0])} (tanh hidden units, a softmax "
-        f"output, {weights_in(networks[0]):,} weights and biases, L2 penalty {fitted.chosen.decay:g})."
+        return _("Logistic regression: a softmax layer of shape {shape}, with L2 penalty {decay:g}.").format(
+            shape=shape, decay=fitted.chosen.decay
+        )
+    return _(
+        "The mean of {count} BP networks of shape {shape} (tanh hidden units, a softmax output, {weights:,} weights "
+        "and biases, L2 penalty {decay:g})."
+    ).format(
+        count=len(networks), shape=layers_of(networks[0]), weights=weights_in(networks[0]), decay=fitted.chosen.decay
     )
 
 
 def _choice_notes(evidence: Evidence, insisted: int | None) -> list[str]:
-    target, (hidden, decay, _, naive), held = evidence.target, evidence.chosen, evidence.held_back
+    target, (hidden, decay, _anchored, naive), held = evidence.target, evidence.chosen, evidence.held_back
     if naive:
-        notes = [f"{target!r}: no model beat the commonest class in validation, so every row gets that class."]
+        notes = [
+            _("{target!r}: no model beat the commonest class in validation, so every row gets that class.").format(
+                target=target
+            )
+        ]
     elif insisted:
         notes = [
-            f"{target!r}: as asked, these are networks with {hidden} hidden units. Validation chose weight "
-            f"decay {decay:g}."
+            _(
+                "{target!r}: as asked, these are networks with {hidden} hidden units. Validation chose weight decay "
+                "{decay:g}."
+            ).format(target=target, hidden=hidden, decay=decay)
         ]
     elif hidden:
-        notes = [f"{target!r}: validation chose networks with {hidden} hidden units and weight decay {decay:g}."]
+        notes = [
+            _("{target!r}: validation chose networks with {hidden} hidden units and weight decay {decay:g}.").format(
+                target=target, hidden=hidden, decay=decay
+            )
+        ]
     else:
         notes = [
-            f"{target!r}: no network clearly beat logistic regression in validation, so this is logistic regression."
+            _(
+                "{target!r}: no network clearly beat logistic regression in validation, so this is logistic regression."
+            ).format(target=target)
         ]
     ours, linear, commonest = (np.mean(held.predicted[role] == held.actual) for role in LABELS)
     notes.append(
-        f"Of {len(held.rows):,} held-back rows, {ours:.1%} were classified correctly. Logistic regression with weight "
-        f"decay 1 gets {linear:.1%}, and the commonest class {commonest:.1%}."
+        _(
+            "Of {rows:,} held-back rows, {ours:.1%} were classified correctly. Logistic regression with weight decay 1 "
+            "gets {linear:.1%}, and the commonest class {commonest:.1%}."
+        ).format(rows=len(held.rows), ours=ours, linear=linear, commonest=commonest)
     )
     if insisted and max(linear, commonest) > ours:
-        notes.append(f"{target!r}: a model with no network did better on the held-back rows.")
+        notes.append(_("{target!r}: a model with no network did better on the held-back rows.").format(target=target))
     return notes + (evidence.validation_notes() if insisted else [])
 
 
@@ -197,14 +226,17 @@ def _class_notes(evidence: Evidence, classes: list[Any]) -> list[str]:
     counts, held, notes = np.bincount(evidence.training.actual), evidence.held_back, []
     if untested := [repr(name) for at, name in enumerate(classes) if at not in held.actual]:
         notes.append(
-            "These classes have too few rows to test, so do not trust what is said of them: "
-            f"{first_few(untested, len(untested))}."
+            _("These classes have too few rows to test, so do not trust what is said of them: {items}.").format(
+                items=first_few(untested, len(untested))
+            )
         )
     rarest = min(np.unique(held.actual), key=counts.__getitem__)
     if counts.max() >= UNEQUAL * counts[rarest]:
         found = held.predicted[Role.CHOSEN][held.actual == rarest] == rarest
         notes.append(
-            f"The classes are unequal, so read each one's recall, and not only the accuracy. Of {len(found):,} "
-            f"held-back rows of {classes[rarest]!r}, {found.sum():,} were found."
+            _(
+                "The classes are unequal, so read each one's recall, and not only the accuracy. Of {rows:,} held-back "
+                "rows of {label!r}, {found:,} were found."
+            ).format(rows=len(found), label=classes[rarest], found=found.sum())
         )
     return notes

@@ -7,6 +7,7 @@ import pandas as pd
 
 from bp_course.figures import evaluation
 from bp_course.figures.still import Picture
+from bp_course.language import N_
 from bp_course.own_data import plots
 from bp_course.own_data.learning.evidence import Role, Scored
 from bp_course.own_data.results.base import Result
@@ -14,7 +15,7 @@ from bp_helpers import Array
 
 from .model import ClassModel
 
-LABELS = {Role.CHOSEN: "classifier", Role.LINEAR: "logistic regression", Role.NAIVE: "commonest class"}
+LABELS = {Role.CHOSEN: N_("classifier"), Role.LINEAR: N_("logistic regression"), Role.NAIVE: N_("commonest class")}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,13 +37,13 @@ class Classification(Result):
     model: ClassModel
     class_probabilities: Array
 
-    TITLE = "Classification of {targets}"
-    METRICS_MEANING = (
+    TITLE = N_("Classification of {targets}")
+    METRICS_MEANING = N_(
         "Accuracy is the share of rows that are classified correctly. A class's precision is the share of its "
         "predictions that are right, and its recall is the share of its rows that are found; the first table averages "
         "each over the classes. The other tables are for the held-back rows, by which the model should be judged."
     )
-    IMPORTANCE_MEANING = "fall in held-back accuracy when shuffled"
+    IMPORTANCE_MEANING = N_("fall in held-back accuracy when shuffled")
 
     @property
     def probabilities(self) -> pd.DataFrame:
@@ -62,15 +63,17 @@ class Classification(Result):
     @property
     def confusion(self) -> pd.DataFrame:
         """How many held-back rows of each actual class (a row) were predicted as each class (a column)."""
-        sides = (pd.Index(self.model.classes, name=name) for name in ("actual", "predicted"))
+        sides = (pd.Index(self.model.classes, name=self._word(name)) for name in (N_("actual"), N_("predicted")))
         return pd.DataFrame(self._counts(self.evidence[0].held_back, Role.CHOSEN), *sides)
 
     @property
     def per_class(self) -> pd.DataFrame:
         """Each class's precision and recall on the held-back rows, and how many of those rows it has."""
         counts = self.confusion.to_numpy()
-        columns = {**_precision_and_recall(counts), "held-back rows": counts.sum(axis=1)}
-        return pd.DataFrame(columns, pd.Index(self.model.classes, name="class"))
+        columns = {**_precision_and_recall(counts), N_("held-back rows"): counts.sum(axis=1)}
+        return pd.DataFrame(columns, pd.Index(self.model.classes, name=self._word(N_("class")))).rename(
+            columns=self._word
+        )
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -83,15 +86,17 @@ class Classification(Result):
                 means = {
                     key: np.nan_to_num(each[present]).mean() for key, each in _precision_and_recall(counts).items()
                 }
-                found[name, label] = {"accuracy": np.trace(counts) / counts.sum(), **means}
-        return self._by_rows(found, ["rows", "method"])
+                found[self._word(name), self._word(label)] = {N_("accuracy"): np.trace(counts) / counts.sum(), **means}
+        return self._by_rows(found, [N_("rows"), N_("method")]).rename(columns=self._word)
 
     @property
     def backtest(self) -> pd.DataFrame:
         """The accuracy of the classifier and of each baseline on the held-back rows."""
         held = self.evidence[0].held_back
         accuracies = np.array([1 - self._error(held.predicted[role], held.actual) for role in LABELS])
-        return self.model.per_target([accuracies], pd.Index(LABELS.values())).rename_axis(columns="backtest accuracy")
+        return self.model.per_target([accuracies], self._methods).rename_axis(
+            columns=self._word(N_("backtest accuracy"))
+        )
 
     def plot(self) -> Picture:
         """The held-back accuracy of the classifier and its baselines, beside its confusion matrix."""
@@ -115,4 +120,7 @@ class Classification(Result):
 
 def _precision_and_recall(counts: Array) -> dict[str, Array]:
     with np.errstate(invalid="ignore"):
-        return {"precision": np.diag(counts) / counts.sum(axis=0), "recall": np.diag(counts) / counts.sum(axis=1)}
+        return {
+            N_("precision"): np.diag(counts) / counts.sum(axis=0),
+            N_("recall"): np.diag(counts) / counts.sum(axis=1),
+        }

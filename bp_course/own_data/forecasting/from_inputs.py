@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import N_, _, listed, pgettext, sentences
 from bp_course.own_data.learning.columns import places_of
 from bp_course.own_data.learning.evidence import Evidence, Outlook, Role
 from bp_course.own_data.learning.lags import shift_between
 from bp_course.own_data.learning.model import Reader
 from bp_course.own_data.learning.networks import MOST_DIRECT_INPUTS, Scaling, layers_of, weights_in
-from bp_course.own_data.learning.samples import Cleaned, Samples, select_samples
+from bp_course.own_data.learning.samples import SCALING_METHOD, Cleaned, Samples, select_samples
 from bp_course.own_data.learning.validation import FEWEST_ROWS_FOR_A_NETWORK
 from bp_course.own_data.tables.notes import first_few
 from bp_course.own_data.time import Spacing
@@ -28,13 +29,17 @@ DOUBLING_DISTANCE = 0.1
 UNUSUAL_DISTANCE = 3  # times that of the most unusual training row
 
 METHOD = [
-    "Each input was scaled by the mean and standard deviation of the training rows. A label became a 0/1 input.",
-    "A linear fit carries the trend. Networks with one hidden layer of tanh units and a linear output were trained on "
-    "its residuals by backpropagation, with the Rprop update rule and an L2 penalty, for 300 epochs.",
-    "Five-fold validation compared the naive forecast, the linear fit and the networks. In a series, each fold was "
-    "predicted from earlier rows only.",
-    "The whole method was repeated without the held-back rows, and then tested on them beside both baselines.",
-    "The band covers nine in ten of the validation residuals, and is wider for inputs outside the training range.",
+    SCALING_METHOD,
+    N_(
+        "A linear fit carries the trend. Networks with one hidden layer of tanh units and a linear output were trained "
+        "on its residuals by backpropagation, with the Rprop update rule and an L2 penalty, for 300 epochs."
+    ),
+    N_(
+        "Five-fold validation compared the naive forecast, the linear fit and the networks. In a series, each fold was "
+        "predicted from earlier rows only."
+    ),
+    N_("The whole method was repeated without the held-back rows, and then tested on them beside both baselines."),
+    N_("The band covers nine in ten of the validation residuals, and is wider for inputs outside the training range."),
 ]
 
 
@@ -74,7 +79,9 @@ def forecast_from_inputs(
     ]
     model = RegressionModel(samples.inputs, targets, learners, [*map(_floor, columns)], clock)
     asked = list(model.placings(rows)[0]) or [Placing.AHEAD if clock else Placing.UNDATED]
-    with progress_bar(sum(learner.work(placing) for learner in learners for placing in asked), "Forecast") as advance:
+    with progress_bar(
+        sum(learner.work(placing) for learner in learners for placing in asked), _("Forecast")
+    ) as advance:
         outcomes = [[learner.outcome(placing, advance) for placing in asked][0] for learner in learners]
 
     is_series = is_series and asked[0] is not Placing.WITHIN
@@ -85,8 +92,10 @@ def forecast_from_inputs(
         notes.extend([_choice_note(target, outcome, hidden), *(plain_model_notes(each) if hidden else [])])
     if len(samples.X) < 3 * samples.X.shape[1]:
         notes.append(
-            f"{len(samples.X)} rows are too few to pin down the separate effects of {samples.X.shape[1]} inputs. "
-            "Choose fewer inputs if you need those."
+            _(
+                "{rows} rows are too few to pin down the separate effects of {inputs} inputs. Choose fewer inputs if "
+                "you need those."
+            ).format(rows=len(samples.X), inputs=samples.X.shape[1])
         )
     notes.extend([*range_notes, *_mixture_notes(model, samples, rows)])
 
@@ -99,7 +108,7 @@ def forecast_from_inputs(
         spreads.append(spread)
     time_columns = cleaned.timeline.columns if cleaned.timeline else []
     shown = [name for name in dict.fromkeys([*time_columns, *inputs]) if name in rows]
-    times = clock.shown(samples.times) if clock else pd.Series(1 + steps, name="row")
+    times = clock.shown(samples.times) if clock else pd.Series(1 + steps, name=pgettext("an axis", "row"))
     return Forecast(
         model,
         rows[shown],
@@ -155,15 +164,16 @@ def _margins(model: RegressionModel, learner: Learner, rows: pd.DataFrame) -> Ar
 def _evidence(target: Any, outcome: Outcome, places: dict[Any, slice]) -> Evidence:
     fit = outcome.fit
     if networks := fit.predictor.networks:
-        architecture = (
-            f"A linear fit, plus the mean of {len(networks)} BP networks of shape {layers_of(networks[0])} "
-            "(tanh hidden "
-            f"units, a linear output, {weights_in(networks[0]):,} weights and biases, L2 penalty {fit.chosen.decay:g})."
+        architecture = _(
+            "A linear fit, plus the mean of {count} BP networks of shape {shape} (tanh hidden units, a linear output, "
+            "{weights:,} weights and biases, L2 penalty {decay:g})."
+        ).format(
+            count=len(networks), shape=layers_of(networks[0]), weights=weights_in(networks[0]), decay=fit.chosen.decay
         )
     elif fit.chosen.naive:
-        architecture = "The naive forecast, with no network."
+        architecture = _("The naive forecast, with no network.")
     else:
-        architecture = "A linear fit, with no network."
+        architecture = _("A linear fit, with no network.")
     return Evidence(
         target,
         LABELS,
@@ -180,52 +190,61 @@ def _evidence(target: Any, outcome: Outcome, places: dict[Any, slice]) -> Eviden
 
 def _order_notes(count: int, is_series: bool, clock: Clock | None, asked: list[Placing]) -> list[str]:
     if not is_series:
-        return [f"Learnt from {count:,} rows, as separate cases."]
+        return [_("Learnt from {count:,} rows, as separate cases.").format(count=count)]
     if clock is None:
-        return [f"Learnt from {count:,} rows, as a series."]
-    columns = ", ".join(map(repr, clock.timeline.columns))
-    notes = [f"Learnt from {count:,} rows, as a series in order of {columns}."]
+        return [_("Learnt from {count:,} rows, as a series.").format(count=count)]
+    columns = listed(map(repr, clock.timeline.columns))
+    notes = [_("Learnt from {count:,} rows, as a series in order of {columns}.").format(count=count, columns=columns)]
     if Placing.UNDATED in asked:
-        notes.append(f"A row of `new` without {columns} is taken as the next in time, by the naive forecast too.")
+        notes.append(
+            _("A row of `new` without {columns} is taken as the next in time, by the naive forecast too.").format(
+                columns=columns
+            )
+        )
     if Placing.WITHIN in asked:
-        notes.append("Rows that lie among the known times are filled in by a second model, tested on random rows.")
+        notes.append(_("Rows that lie among the known times are filled in by a second model, tested on random rows."))
     return notes
 
 
 def _choice_note(target: Any, outcome: Outcome, insisted: int | None) -> str:
     (hidden, decay, anchored, naive), predictor = outcome.fit.chosen, outcome.fit.predictor
     if outcome.beaten is not None:
-        errors = f"{outcome.held_back.rmse(Role.CHOSEN):,.4g} against {outcome.beaten:,.4g}"
+        better, worse = outcome.held_back.rmse(Role.CHOSEN), outcome.beaten
         if naive:
-            note = (
-                f"{target!r}: this is the naive forecast, because no fitted model beat it on the held-back "
-                f"rows (RMSE {errors})."
-            )
+            note = _(
+                "{target!r}: this is the naive forecast, because no fitted model beat it on the held-back rows (RMSE "
+                "{better:,.4g} against {worse:,.4g})."
+            ).format(target=target, better=better, worse=worse)
         else:
-            note = (
-                f"{target!r}: this is linear regression, because nothing beat it on the held-back rows (RMSE {errors})."
-            )
+            note = _(
+                "{target!r}: this is linear regression, because nothing beat it on the held-back rows (RMSE "
+                "{better:,.4g} against {worse:,.4g})."
+            ).format(target=target, better=better, worse=worse)
     elif naive:
-        note = f"{target!r}: this is the naive forecast, because no fitted model beat it in validation."
+        note = _("{target!r}: this is the naive forecast, because no fitted model beat it in validation.").format(
+            target=target
+        )
     elif insisted:
-        note = (
-            f"{target!r}: as asked, this is the linear fit plus {len(predictor.networks)} networks with {hidden} "
-            f"hidden units. Validation chose weight decay {decay:g}."
-        )
+        note = _(
+            "{target!r}: as asked, this is the linear fit plus {count} networks with {hidden} hidden units. Validation "
+            "chose weight decay {decay:g}."
+        ).format(target=target, count=len(predictor.networks), hidden=hidden, decay=decay)
     elif hidden:
-        note = (
-            f"{target!r}: validation chose the linear fit plus {len(predictor.networks)} networks with {hidden} "
-            f"hidden units and weight decay {decay:g}."
-        )
+        note = _(
+            "{target!r}: validation chose the linear fit plus {count} networks with {hidden} hidden units and weight "
+            "decay {decay:g}."
+        ).format(target=target, count=len(predictor.networks), hidden=hidden, decay=decay)
     elif len(outcome.training.rows) < FEWEST_ROWS_FOR_A_NETWORK:
-        note = (
-            f"{target!r}: {len(outcome.training.rows)} rows are too few to judge a network, so this is the linear fit."
+        note = _("{target!r}: {rows} rows are too few to judge a network, so this is the linear fit.").format(
+            target=target, rows=len(outcome.training.rows)
         )
     else:
-        note = f"{target!r}: no network clearly beat the linear fit in validation, so this is the linear fit."
+        note = _("{target!r}: no network clearly beat the linear fit in validation, so this is the linear fit.").format(
+            target=target
+        )
     if naive and not predictor.slopes.any():
-        return f"{note} It does not use the inputs. To insist on a network, give hidden=8."
-    return f"{note} It is anchored to the last row." if anchored else note
+        return sentences(note, _("It does not use the inputs. To insist on a network, give hidden=8."))
+    return sentences(note, _("It is anchored to the last row.")) if anchored else note
 
 
 def _mixture_notes(model: RegressionModel, samples: Samples, new: pd.DataFrame) -> list[str]:
@@ -240,8 +259,10 @@ def _mixture_notes(model: RegressionModel, samples: Samples, new: pd.DataFrame) 
     if odd.empty:
         return []
     return [
-        f"Inputs that always moved together in training differ in these rows, so their band is too narrow: "
-        f"{first_few(odd, len(odd))}. Leave one of those inputs out."
+        _(
+            "Inputs that always moved together in training differ in these rows, so their band is too narrow: {items}. "
+            "Leave one of those inputs out."
+        ).format(items=first_few(odd, len(odd)))
     ]
 
 

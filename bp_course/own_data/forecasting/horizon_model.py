@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
 from bp_course.own_data.learning.columns import Input
 from bp_course.own_data.learning.model import Model
 from bp_course.own_data.tables.notes import say
@@ -77,7 +78,9 @@ class HorizonModel(Model):
         )
 
     def __repr__(self) -> str:
-        return f"A model that continues {self.targets} for {len(self.features[0])} steps."
+        return _("A model that continues {targets} for {count} steps.").format(
+            targets=self.targets, count=len(self.features[0])
+        )
 
     def future(self) -> pd.DataFrame:
         """The times that it forecasts, as columns and as the index."""

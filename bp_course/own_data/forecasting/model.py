@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _, listed
 from bp_course.own_data.learning.columns import Input
-from bp_course.own_data.learning.model import Model
+from bp_course.own_data.learning.model import DOUBTFUL_DATE, Model
 from bp_course.own_data.tables.notes import say
 from bp_course.own_data.time import DateOrderError, Spacing, Timeline
 from bp_helpers import Array
@@ -43,13 +44,11 @@ class Clock:
         try:
             return self.timeline.read(rows, carry_down=False)
         except DateOrderError:
-            raise ValueError(
-                "`new` has a date whose day and month could be swapped. Write a date as 2024-01-31."
-            ) from None
+            raise ValueError(_(DOUBTFUL_DATE)) from None
 
     def shown(self, times: Array) -> pd.Series:
         """`times` as a column to draw."""
-        return pd.Series(self.timeline.for_plotting(times), name=", ".join(map(str, self.timeline.columns)))
+        return pd.Series(self.timeline.for_plotting(times), name=listed(self.timeline.columns))
 
     def steps_of(self, rows: pd.DataFrame, horizon: int) -> np.ndarray:
         """Each of `rows` as a step within `horizon`, counted from 0. Rows with no time are the next steps, in order."""
@@ -57,7 +56,11 @@ class Clock:
         ahead = np.arange(1, len(rows) + 1) if np.isnan(ahead).all() else ahead
         if not np.isin(ahead, np.arange(1, horizon + 1)).all():
             first, last = map(self.timeline.describe, self.spacing.after(self.last, horizon)[[0, -1]])
-            raise ValueError(f"The horizon is {horizon} steps, from {first} to {last}, and `new` has other rows too.")
+            raise ValueError(
+                _("The horizon is {horizon} steps, from {first} to {last}, and `new` has other rows too.").format(
+                    horizon=horizon, first=first, last=last
+                )
+            )
         return ahead.astype(int) - 1
 
     def ahead(self, rows: pd.DataFrame) -> Array:
@@ -108,7 +111,7 @@ class RegressionModel(Model):
         rows = self.as_rows(new)
         if not quiet:
             say(self.range_notes(rows))
-        return self.per_target([middle for middle, _ in self.means_and_spreads(rows)], rows.index)
+        return self.per_target([middle for middle, _spread in self.means_and_spreads(rows)], rows.index)
 
     def check(self) -> bool:
         """Whether its numbers give a prediction."""

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bp_course.checks import whole_number
+from bp_course.language import _
 from bp_course.own_data.learning.columns import could_be_classes
 from bp_course.own_data.learning.samples import clean, names_in
 from bp_course.own_data.learning.validation import checked_hidden
@@ -69,11 +70,11 @@ def forecast(
     inputs, targets = names_in(inputs), names_in(targets)
     hidden, seed = checked_hidden(hidden), whole_number("seed", seed, 0)
     if horizon is None and not inputs:
-        raise ValueError("Choose at least one input, or give horizon= to forecast a column from its own past.")
+        raise ValueError(_("Choose at least one input, or give horizon= to forecast a column from its own past."))
     if horizon is not None and series is False:
-        raise ValueError("A horizon continues a series, so it cannot be used with series=False.")
+        raise ValueError(_("A horizon continues a series, so it cannot be used with series=False."))
     if inputs and not targets:
-        raise ValueError("Name the columns to predict with targets=[...].")
+        raise ValueError(_("Name the columns to predict with targets=[...]."))
     if horizon is not None:  # a target's own past is always used
         inputs = [name for name in inputs if name not in targets]
     notes: list[str] = []
@@ -81,14 +82,20 @@ def forecast(
     for name in targets:
         if cleaned.kinds[name] == "label":
             raise ValueError(
-                f"A target must hold numbers, but {name!r} holds labels. To predict a label, use classify."
+                _("A target must hold numbers, but {name!r} holds labels. To predict a label, use classify.").format(
+                    name=name
+                )
             )
         if cleaned.kinds[name] == "date":
-            raise ValueError(f"A target must hold numbers, but {name!r} holds dates.")
+            raise ValueError(_("A target must hold numbers, but {name!r} holds dates.").format(name=name))
         if cleaned.kinds[name] == "duration":
-            notes.append(f"{name!r} is predicted in seconds.")
+            notes.append(_("{name!r} is predicted in seconds.").format(name=name))
         if horizon is None and could_be_classes(cleaned.values[name]):
-            notes.append(f"{name!r} holds only a few whole numbers. If they are codes for classes, use classify.")
+            notes.append(
+                _("{name!r} holds only a few whole numbers. If they are codes for classes, use classify.").format(
+                    name=name
+                )
+            )
     if horizon is None:
         result = forecast_from_inputs(cleaned, inputs, targets, new, notes, series=series, hidden=hidden, seed=seed)
     else:

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from bp_course.figures.still import Picture
+from bp_course.language import N_, _
 from bp_course.own_data import plots
 from bp_course.own_data.learning.evidence import Evidence, Outlook, Role, rms
 from bp_course.own_data.results.base import Result
 from bp_helpers import Array
 
-LABELS = {Role.CHOSEN: "forecast", Role.LINEAR: "linear regression", Role.NAIVE: "naive"}
+LABELS = {Role.CHOSEN: N_("forecast"), Role.LINEAR: N_("linear regression"), Role.NAIVE: N_("naive")}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,12 +37,12 @@ class Forecast(Result):
     spreads: list[Array]
     times: pd.Series | None  # of the samples of a series
 
-    TITLE = "Forecast of {targets}"
-    METRICS_MEANING = (
-        "RMSE and MAE are in the target's units. MAPE is in per cent, and leaves out rows whose actual value is 0. "
-        "R² is 1 for exact predictions, and 0 for the mean of the same rows. Judge the model by the held-back rows."
+    TITLE = N_("Forecast of {targets}")
+    METRICS_MEANING = N_(
+        "RMSE and MAE are in the target's units. MAPE is in per cent, and leaves out rows whose actual value is 0. R² "
+        "is 1 for exact predictions, and 0 for the mean of the same rows. Judge the model by the held-back rows."
     )
-    IMPORTANCE_MEANING = "rise in held-back RMSE when shuffled"
+    IMPORTANCE_MEANING = N_("rise in held-back RMSE when shuffled")
 
     @property
     def is_series(self) -> bool:
@@ -71,27 +72,30 @@ class Forecast(Result):
     @property
     def summary(self) -> pd.DataFrame:
         """The time and the inputs, then each prediction with the ends of its band."""
-        parts = [self.predictions, self.low.add_suffix(" low"), self.high.add_suffix(" high")]
+        low = self.low.rename(columns=lambda name: self._word(N_("{target} low")).format(target=name))
+        high = self.high.rename(columns=lambda name: self._word(N_("{target} high")).format(target=name))
+        parts = [self.predictions, low, high]
         columns = (part.iloc[:, at] for at in range(len(self.evidence)) for part in parts)
         summary = pd.concat([self.new, *columns], axis=1)
-        return summary.reset_index(drop=True) if set(summary.index.names) <= set(summary.columns) else summary
+        summary = summary.reset_index(drop=True) if set(summary.index.names) <= set(summary.columns) else summary
+        return summary.rename(columns=self._added_words)
 
     @property
     def backtest(self) -> pd.DataFrame:
         """The RMSE of the forecast and of each baseline on the held-back rows, in each target's units."""
         errors = [np.array([each.held_back.rmse(role) for role in LABELS]) for each in self.evidence]
-        return self.model.per_target(errors, pd.Index(LABELS.values())).rename_axis(columns="backtest error")
+        return self.model.per_target(errors, self._methods).rename_axis(columns=self._word(N_("backtest error")))
 
     @property
     def metrics(self) -> pd.DataFrame:
         """RMSE, MAE, MAPE (in per cent) and R², by target, by training or held-back rows, and by method."""
         found = {
-            (each.target, name, label): _measures(rows.predicted[role], rows.actual)
+            (each.target, self._word(name), self._word(label)): _measures(rows.predicted[role], rows.actual)
             for each in self.evidence
             for name, rows in each.parts.items()
             for role, label in LABELS.items()
         }
-        return self._by_rows(found, ["target", "rows", "method"])
+        return self._by_rows(found, [N_("target"), N_("rows"), N_("method")])
 
     def plot(self) -> Picture:
         """The backtest, beside the known rows and the forecast with its band."""
@@ -116,11 +120,21 @@ def plain_model_notes(evidence: Evidence) -> list[str]:
     """Says so if, by this `evidence`, a model with no network did better than the one that was insisted on."""
     held, notes = evidence.held_back, []
     best = min(LABELS, key=held.rmse)
-    errors = f"{held.rmse(best):,.5g} against {held.rmse(Role.CHOSEN):,.5g}"
+    better, worse = held.rmse(best), held.rmse(Role.CHOSEN)
     if best is Role.NAIVE:
-        notes.append(f"{evidence.target!r}: the naive forecast did better on the held-back rows (RMSE {errors}).")
+        notes.append(
+            _(
+                "{target!r}: the naive forecast did better on the held-back rows (RMSE {better:,.5g} against "
+                "{worse:,.5g})."
+            ).format(target=evidence.target, better=better, worse=worse)
+        )
     elif best is Role.LINEAR:
-        notes.append(f"{evidence.target!r}: linear regression did better on the held-back rows (RMSE {errors}).")
+        notes.append(
+            _(
+                "{target!r}: linear regression did better on the held-back rows (RMSE {better:,.5g} against "
+                "{worse:,.5g})."
+            ).format(target=evidence.target, better=better, worse=worse)
+        )
     return notes + evidence.validation_notes()
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bp_course.language import _
 from bp_course.own_data.learning.evidence import Probe, Role, Scored, rms
 from bp_course.own_data.learning.validation import NAIVE_CANDIDATE, Candidate
 from bp_helpers import Array
@@ -138,7 +139,7 @@ def _blocks_of_origins(series: Series) -> list[np.ndarray]:
     origins = observed[first - 1 : -1]
     origins = origins[np.diff(observed)[first - 1 :] <= series.horizon]  # or there is nothing to forecast from it
     if not len(origins):
-        raise ValueError("The later part of the series has too many gaps to test a forecast on.")
+        raise ValueError(_("The later part of the series has too many gaps to test a forecast on."))
     return np.array_split(origins, min(REFITS, len(origins)))
 
 

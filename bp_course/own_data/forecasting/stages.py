@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bp_course.language import _
 from bp_course.own_data.learning.evidence import rms
 from bp_course.own_data.learning.networks import Scaling
 from bp_course.problems.baselines import least_squares
@@ -93,7 +94,7 @@ class Stage:
         """Networks of `hidden` units, one for each of `decays`, that learn the residuals of the known steps."""
         origins, steps = self.series.pairs(np.arange(self.known), self.known, MOST_TRAINING_ROWS)
         if not len(origins):
-            raise ValueError("The start of the series has too many gaps to train a network on.")
+            raise ValueError(_("The start of the series has too many gaps to train a network on."))
         rows = self.features(origins, steps, self.paths.naive)
         residuals = (self.series.y[origins + steps] - Continuation(self.slopes).predict(rows)) / rows[:, 2]
         untrained = Predictor(Scaling.fit(rows[:, 2:]), np.zeros(rows.shape[1] - 2), 0.0, rms(residuals))

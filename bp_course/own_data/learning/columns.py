@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from bp_course.own_data.tables.notes import SHOWN, first_few
+from bp_course.language import _, ngettext
+from bp_course.own_data.tables.notes import SHOWN, clauses, first_few
 from bp_course.own_data.tables.numerals import decimal_mark_shown, read_numbers
 from bp_course.own_data.tables.values import kind_of_text
 from bp_course.own_data.time import DAY, DAY_ZERO, as_days
@@ -57,7 +58,8 @@ def read_as(kind: Kind, values: pd.Series) -> pd.Series:
 
 def as_cells(values: pd.Series) -> pd.Series:
     """`values` as a file would hold them: as text, under the names that messages give their rows."""
-    return _as_text(values).set_axis([f"row {label}" for label in values.index])
+    name = _("row {label}")
+    return _as_text(values).set_axis([name.format(label=label) for label in values.index])
 
 
 def could_be_classes(values: pd.Series) -> bool:
@@ -71,12 +73,24 @@ def require_columns(table: pd.DataFrame, names: Sequence[Any], called: str) -> N
     present = Counter(table.columns)
     for name in names:
         if present[name] > 1:
-            raise ValueError(f"`{called}` has more than one column called {name!r}.")
+            raise ValueError(_("`{called}` has more than one column called {name!r}.").format(called=called, name=name))
         if not present[name]:
             if close := get_close_matches(str(name), map(str, present), n=1):
-                raise ValueError(f"`{called}` has no column {name!r}. Did you mean {close[0]!r}?")
-            listed = first_few(map(repr, present), len(present))
-            raise ValueError(f"`{called}` has no column {name!r}. It has {listed}.")
+                raise ValueError(
+                    _("`{called}` has no column {name!r}. Did you mean {close!r}?").format(
+                        called=called, name=name, close=close[0]
+                    )
+                )
+            raise ValueError(
+                _("`{called}` has no column {name!r}. It has {items}.").format(
+                    called=called, name=name, items=first_few(map(repr, present), len(present))
+                )
+            )
+
+
+def name_rows(labels: pd.Index) -> str:
+    """Names the first few rows of a DataFrame that have these `labels`."""
+    return ngettext("row {labels}", "rows {labels}", len(labels)).format(labels=first_few(labels, len(labels)))
 
 
 def name_cells(marked: pd.DataFrame) -> str:
@@ -84,11 +98,8 @@ def name_cells(marked: pd.DataFrame) -> str:
     names = marked.columns[marked.any()]
     parts = []
     for name in names[:SHOWN]:
-        rows = marked.index[marked[name]]
-        parts.append(
-            f"{name!r} in rows {first_few(rows, len(rows))}" if len(rows) > 1 else f"{name!r} in row {rows[0]}"
-        )
-    return "; ".join(parts + [f"{len(names) - SHOWN:,} more columns"] * (len(names) > SHOWN))
+        parts.append(_("{name!r} in {rows}").format(name=name, rows=name_rows(marked.index[marked[name]])))
+    return clauses(parts + [_("{count:,} more columns").format(count=len(names) - SHOWN)] * (len(names) > SHOWN))
 
 
 @dataclass(frozen=True)
@@ -108,8 +119,10 @@ class Input:
         labels = sorted(values.unique())
         if len(labels) > MOST_LABELS or len(labels) == len(values):
             raise ValueError(
-                f"{values.name!r} holds {len(labels)} different texts in {len(values)} rows, such as {labels[0]!r}. A "
-                f"text input needs labels that repeat, {MOST_LABELS} at most. Leave it out, or turn it into numbers."
+                _(
+                    "{name!r} holds {labels} different texts in {rows} rows, such as {label!r}. A text input needs "
+                    "labels that repeat, {most} at most. Leave it out, or turn it into numbers."
+                ).format(name=values.name, labels=len(labels), rows=len(values), label=labels[0], most=MOST_LABELS)
             )
         return cls(values.name, kind, labels)
 
@@ -144,7 +157,7 @@ class Input:
         if self.kind == "label":
             return first_few(map(repr, self.seen), len(self.seen))
         low, high = (f"{DAY_ZERO + end * DAY:%Y-%m-%d}" if self.kind == "date" else f"{end:.6g}" for end in self.seen)
-        return f"{low} to {high}"
+        return _("{low} to {high}").format(low=low, high=high)
 
 
 def encode(inputs: Sequence[Input], rows: pd.DataFrame) -> Array:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bp_course.language import N_, _
 from bp_helpers import Array
 
 from .validation import Candidate
@@ -54,7 +55,7 @@ class Evidence:
     """Everything that the metrics, the pictures and the report say about the model of one `target`."""
 
     target: Any
-    labels: Mapping[Role, str]  # what each role is called
+    labels: Mapping[Role, str]  # what each role is called, in English
     training: Scored
     held_back: Scored
     validation: dict[Candidate, float]
@@ -66,8 +67,8 @@ class Evidence:
 
     @property
     def parts(self) -> dict[str, Scored]:
-        """The training and the held-back predictions, under the names that a table of metrics shows."""
-        return {"training": self.training, "held back": self.held_back}
+        """The training and the held-back predictions, under their English names in a table of metrics."""
+        return {N_("training"): self.training, N_("held back"): self.held_back}
 
     @property
     def separate_parts(self) -> dict[str, Scored]:
@@ -84,8 +85,12 @@ class Evidence:
         plain = min((error for candidate, error in self.validation.items() if not candidate.hidden), default=np.inf)
         if plain >= self.validation.get(self.chosen, 0):
             return []
-        errors = f"{plain:,.5g} against {self.validation[self.chosen]:,.5g}"
-        return [f"{self.target!r}: a plain model with no network did better in validation (error {errors})."]
+        return [
+            _(
+                "{target!r}: a plain model with no network did better in validation (error {plain:,.5g} against "
+                "{chosen:,.5g})."
+            ).format(target=self.target, plain=plain, chosen=self.validation[self.chosen])
+        ]
 
     def importance(self, error: Callable[[Array, np.ndarray], float]) -> pd.Series:
         """How much the held-back `error` rises when each input alone is shuffled between the rows."""
@@ -95,7 +100,7 @@ class Evidence:
 
         def error_with(place: slice) -> float:
             predicted = []
-            for predict, X, _ in probes:
+            for predict, X, _actual in probes:
                 shuffled = X.copy()
                 shuffled[:, place] = X[rng.permutation(len(X)), place]
                 predicted.append(predict(shuffled))

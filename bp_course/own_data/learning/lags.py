@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
 from bp_helpers import Array
 
 LONGEST_LAG = 400
@@ -49,15 +50,19 @@ def in_time_order(
                 if k > 0 and (source in targets or (k == empty_rows and not np.isnan(numbers[source][0]))):
                     ordered[name] = pd.Series(numbers[source][order]).shift(k).to_numpy()
                     notes.append(
-                        f"{name!r} is {source!r} shifted by {k}, but the rows were not oldest first, so it did not "
-                        "hold the past. It was made again from the rows in order of time."
+                        _(
+                            "{name!r} is {source!r} shifted by {k}, but the rows were not oldest first, so it did not "
+                            "hold the past. It was made again from the rows in order of time."
+                        ).format(name=name, source=source, k=k)
                     )
                     break
         for target in (target for target in targets if target in numbers):
             if _holds_the_future(_floats(ordered[name]), numbers[target][order]):
                 raise ValueError(
-                    f"The input {name!r} is made from later values of {target!r}, which a forecast cannot know. "
-                    "Sort the table oldest first, and then make it with shift(1)."
+                    _(
+                        "The input {name!r} is made from later values of {target!r}, which a forecast cannot know. "
+                        "Sort the table oldest first, and then make it with shift(1)."
+                    ).format(name=name, target=target)
                 )
     return ordered
 

@@ -10,13 +10,15 @@ import numpy as np
 import pandas as pd
 
 from bp_course.files import FilePath, write_whole
-from bp_course.own_data.tables.notes import SHOWN
+from bp_course.language import N_, _, sentences
+from bp_course.own_data.tables.notes import SHOWN, clauses
 from bp_course.own_data.time import DAY, DAY_ZERO, DateOrderError
 from bp_helpers import Array
 
 from .columns import Input, encode, name_cells, require_columns
 
-FORMAT, VERSION = "bp-course forecast model", 2
+FORMAT, VERSION = "bp-course forecast model", 2  # not translated
+DOUBTFUL_DATE = N_("`new` has a date whose day and month could be swapped. Write a date as 2024-01-31.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,25 +76,31 @@ class Reader:
             beyond = outside[column.name]
             cells, seen = name_cells(beyond.to_frame() > 0), column.describe_seen()
             if np.isinf(beyond.max()):
-                parts.append(f"{cells}, with {str(rows[column.name].iloc[beyond.argmax()])!r} in place of {seen}")
+                parts.append(
+                    _("{cells}, with {cell!r} in place of {seen}").format(
+                        cells=cells, cell=str(rows[column.name].iloc[beyond.argmax()]), seen=seen
+                    )
+                )
             else:
-                parts.append(f"{cells}, by up to {np.ceil(100 * beyond.max() - 1e-9):.0f}% of the range {seen}")
-        parts += [f"{len(strays) - SHOWN:,} more inputs"] * (len(strays) > SHOWN)
-        return [f"Outside what training saw, so less certain: {'; '.join(parts)}."] if parts else []
+                parts.append(
+                    _("{cells}, by up to {percent:.0f}% of the range {seen}").format(
+                        cells=cells, percent=np.ceil(100 * beyond.max() - 1e-09), seen=seen
+                    )
+                )
+        parts += [_("{count:,} more inputs").format(count=len(strays) - SHOWN)] * (len(strays) > SHOWN)
+        return (
+            [_("Outside what training saw, so less certain: {inputs}.").format(inputs=clauses(parts))] if parts else []
+        )
 
     def _read(self, rows: pd.DataFrame) -> pd.DataFrame:
         try:
             read = pd.DataFrame({column.name: column.read(rows[column.name]) for column in self.inputs}, rows.index)
         except DateOrderError:
-            raise ValueError(
-                "`new` has a date whose day and month could be swapped. Write a date as 2024-01-31."
-            ) from None
-        if any(column.kind == "date" and read[column.name].hasnans for column in self.inputs):
-            raise ValueError(
-                f"`new` has a missing or unreadable value: {name_cells(read.isna())}. Write a date as 2024-01-31."
-            )
+            raise ValueError(_(DOUBTFUL_DATE)) from None
         if read.isna().any(axis=None):
-            raise ValueError(f"`new` has a missing or unreadable value: {name_cells(read.isna())}.")
+            problem = _("`new` has a missing or unreadable value: {cells}.").format(cells=name_cells(read.isna()))
+            in_a_date = any(column.kind == "date" and read[column.name].hasnans for column in self.inputs)
+            raise ValueError(sentences(problem, _("Write a date as 2024-01-31.") if in_a_date else ""))
         return read
 
 
@@ -104,7 +112,9 @@ class Model(Reader, ABC):
     KIND: ClassVar[str]  # its name in a saved file
 
     def __repr__(self) -> str:
-        return f"A model that predicts {self.targets} from {[column.name for column in self.inputs]}."
+        return _("A model that predicts {targets} from {inputs}.").format(
+            targets=self.targets, inputs=[column.name for column in self.inputs]
+        )
 
     @abstractmethod
     def predict(self, new: Any, *, quiet: bool = False) -> pd.DataFrame:

@@ -8,17 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import N_, _, sentences
 from bp_course.own_data.tables.limits import MAX_CELLS, MAX_ROWS
-from bp_course.own_data.tables.notes import first_few
 from bp_course.own_data.tables.screening import screen
 from bp_course.own_data.tables.summaries import captioned_rows
 from bp_course.own_data.tables.values import refuse_unread_numbers
 from bp_course.own_data.time import Timeline, find_timeline
 from bp_helpers import Array
 
-from .columns import Input, Kind, as_cells, encode, kind_of, name_cells, read_as, require_columns
+from .columns import Input, Kind, as_cells, encode, kind_of, name_cells, name_rows, read_as, require_columns
 from .lags import in_time_order
 
+SCALING_METHOD = N_(
+    "Each input was scaled by the mean and standard deviation of the training rows. A label became a 0/1 input."
+)
 FEWEST_ROWS = 5
 MOST_INPUTS, MOST_TARGETS = 5000, 20  # a text input counts once for each of its labels
 CAPTIONED_FOOT = 100  # how many of a DataFrame's last rows are searched for captions
@@ -81,7 +84,7 @@ def clean(
     kinds = {name: (name in targets and target_kind) or kind_of(table[name]) for name in inputs + targets}
     timeline = find_timeline(table.drop(columns=targets), insist=series is True)
     if is_captioned := _captioned(table):
-        notes.append(f"Left out as totals or notes: {_rows(table.index[is_captioned])}.")
+        notes.append(_("Left out as totals or notes: {rows}.").format(rows=name_rows(table.index[is_captioned])))
         table = table.iloc[np.delete(np.arange(len(table)), is_captioned)]
 
     numbers = [name for name, kind in kinds.items() if kind == "number"]
@@ -97,7 +100,11 @@ def clean(
     for name in screened.codes:
         table[name] = screened.table[name]
     if screened.is_summary.any():
-        notes.append(f"Left out as sums or means of other rows: {_rows(table.index[screened.is_summary])}.")
+        notes.append(
+            _("Left out as sums or means of other rows: {rows}.").format(
+                rows=name_rows(table.index[screened.is_summary])
+            )
+        )
     order = screened.order
     table = in_time_order(table, order, inputs, targets, notes) if timeline else table.iloc[order]
     times = screened.times[order]
@@ -109,7 +116,9 @@ def clean(
         refuse_unread_numbers(as_cells(cells), read[name].iloc[kept])
     if (untimed := ~is_trusted & ~is_blank.all(axis=1).to_numpy()[order]).any():
         notes.append(
-            f"Not trained on, because the other rows have a time and these have none: {_rows(table.index[untimed])}."
+            _("Not trained on, because the other rows have a time and these have none: {rows}.").format(
+                rows=name_rows(table.index[untimed])
+            )
         )
     values = pd.DataFrame({name: read_as(kind, table[name]) for name, kind in kinds.items()}, table.index)
     is_wanted = is_blank.any(axis=1).to_numpy()[order]
@@ -127,11 +136,22 @@ def select_samples(
     complete = ~gaps.any(axis=1).to_numpy() & cleaned.is_trusted
     wanted, has_inputs = cleaned.is_wanted, ~gaps[inputs].any(axis=1).to_numpy()
     if gaps.any(axis=None):
-        notes.append(f"Not trained on, for a missing or unreadable value: {name_cells(gaps)}.")
+        notes.append(_("Not trained on, for a missing or unreadable value: {cells}.").format(cells=name_cells(gaps)))
     if complete.sum() < FEWEST_ROWS:
-        raise ValueError(" ".join([f"Learning needs {FEWEST_ROWS} complete rows, and has {complete.sum()}.", *notes]))
+        raise ValueError(
+            sentences(
+                _("Learning needs {fewest} complete rows, and has {count}.").format(
+                    fewest=FEWEST_ROWS, count=complete.sum()
+                ),
+                *notes,
+            )
+        )
     if predicts_own and (wanted & ~has_inputs).any():
-        notes.append(f"Not predicted, because an input is missing too: {name_cells(gaps.loc[wanted, inputs])}.")
+        notes.append(
+            _("Not predicted, because an input is missing too: {cells}.").format(
+                cells=name_cells(gaps.loc[wanted, inputs])
+            )
+        )
     values = cleaned.values[complete]
     columns = fit_inputs(cleaned, inputs, values)
     awaiting = cleaned.table[wanted & has_inputs]
@@ -144,14 +164,12 @@ def fit_inputs(cleaned: Cleaned, inputs: list[Any], values: pd.DataFrame) -> lis
     width = sum(column.width for column in columns)
     if width > MOST_INPUTS or width * len(values) > MAX_CELLS:
         raise ValueError(
-            f"{width} inputs (a text column counts once for each label) in {len(values):,} rows are beyond the limit "
-            f"of {MOST_INPUTS:,} inputs and {MAX_CELLS:,} cells."
+            _(
+                "{width} inputs (a text column counts once for each label) in {rows:,} rows are beyond the limit of "
+                "{most:,} inputs and {max_cells:,} cells."
+            ).format(width=width, rows=len(values), most=MOST_INPUTS, max_cells=MAX_CELLS)
         )
     return columns
-
-
-def _rows(labels: pd.Index) -> str:
-    return f"rows {first_few(labels, len(labels))}" if len(labels) > 1 else f"row {labels[0]}"
 
 
 def _with_its_index(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
@@ -160,7 +178,9 @@ def _with_its_index(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
         table = table.to_frame()
     if not isinstance(table, pd.DataFrame):
         raise TypeError(
-            f"The table must be a pandas DataFrame, such as read_table(path) gives; got {type(table).__name__}."
+            _("The table must be a pandas DataFrame, such as read_table(path) gives; got {kind}.").format(
+                kind=type(table).__name__
+            )
         )
     if table.index.names == [None] and isinstance(table.index, pd.RangeIndex) and table.index.start == 0:
         return table
@@ -194,10 +214,16 @@ def _captioned(table: pd.DataFrame) -> list[int]:
 
 def _check_request(table: pd.DataFrame, inputs: list[Any], targets: list[Any]) -> None:
     if len(table) > MAX_ROWS or len(targets) > MOST_TARGETS:
-        raise ValueError(f"Learning is limited to {MAX_ROWS:,} rows and {MOST_TARGETS} targets.")
+        raise ValueError(
+            _("Learning is limited to {max_rows:,} rows and {most} targets.").format(
+                max_rows=MAX_ROWS, most=MOST_TARGETS
+            )
+        )
     if not targets:
-        raise ValueError("Choose at least one column to predict.")
+        raise ValueError(_("Choose at least one column to predict."))
     require_columns(table, inputs + targets, "table")
     for name, count in Counter(inputs + targets).items():
         if count > 1:
-            raise ValueError(f"{name!r} is named twice. A column is either an input or a target, once.")
+            raise ValueError(
+                _("{name!r} is named twice. A column is either an input or a target, once.").format(name=name)
+            )

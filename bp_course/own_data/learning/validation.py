@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bp_course.checks import whole_number
+from bp_course.language import _
 
 FOLDS = 5
 LEAST_GAIN = 0.02  # the best of many candidates wins a little by luck alone
@@ -31,7 +32,9 @@ NAIVE_CANDIDATE = Candidate(naive=True)
 def checked_hidden(hidden: int | None) -> int | None:
     """The argument `hidden`, as a number of units or None."""
     if hidden is not None and whole_number("hidden", hidden, 1) > MOST_HIDDEN_UNITS:
-        raise ValueError(f"hidden is limited to {MOST_HIDDEN_UNITS} units; got {hidden}.")
+        raise ValueError(
+            _("hidden is limited to {most} units; got {hidden}.").format(most=MOST_HIDDEN_UNITS, hidden=hidden)
+        )
     return None if hidden is None else int(hidden)
 
 

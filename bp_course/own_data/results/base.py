@@ -2,10 +2,11 @@
 
 import base64
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import jinja2
 import numpy as np
@@ -14,6 +15,7 @@ from markupsafe import Markup
 
 from bp_course.figures.still import SCREEN_DPI, Picture
 from bp_course.files import FilePath, write_whole
+from bp_course.language import N_, _, current_language, listed
 from bp_course.own_data import plots
 from bp_course.own_data.learning.evidence import Evidence
 from bp_course.own_data.learning.model import Model
@@ -29,6 +31,7 @@ class Result(ABC):
     """A fitted `model`, its answers for the rows `new`, the printed `notes`, and the `evidence` for each target.
 
     `samples` gives the index and the time of each training row. `method` and `table_notes` are for the report.
+    `added_names` stand among the user's own column names, but are the course's words.
     """
 
     model: Model
@@ -38,6 +41,8 @@ class Result(ABC):
     samples: pd.DataFrame
     method: list[str]
     table_notes: list[str]
+    added_names: Sequence[str] = field(default=(), kw_only=True)
+    _is_translated: bool = field(default=False, kw_only=True)
 
     TITLE: ClassVar[str]
     METRICS_MEANING: ClassVar[str]
@@ -76,11 +81,26 @@ class Result(ABC):
     def _metric_tables(self) -> list[pd.DataFrame]:
         return [self.metrics]
 
-    @staticmethod
-    def _by_rows(found: dict[Any, dict[str, float]], levels: list[str]) -> pd.DataFrame:
+    @property
+    def translated(self) -> Self:
+        """The same result, whose tables have their headings in the language in use. For reading, not for programs."""
+        return replace(self, _is_translated=True)
+
+    def _word(self, heading: str) -> str:
+        return _(heading) if self._is_translated else heading
+
+    @property
+    def _added_words(self) -> dict[str, str]:
+        return {name: self._word(name) for name in self.added_names}
+
+    @property
+    def _methods(self) -> pd.Index:
+        return pd.Index(map(self._word, self.evidence[0].labels.values()))
+
+    def _by_rows(self, found: dict[Any, dict[str, float]], levels: list[str]) -> pd.DataFrame:
         """Levels in the order of first use, so that pandas takes the rows for sorted and `loc` does not warn."""
         codes, names = zip(*(pd.factorize(pd.Series(level)) for level in zip(*found, strict=True)), strict=True)
-        return pd.DataFrame(list(found.values()), pd.MultiIndex(names, codes, names=levels))
+        return pd.DataFrame(list(found.values()), pd.MultiIndex(names, codes, names=list(map(self._word, levels))))
 
     def _shown(self, values: np.ndarray) -> np.ndarray:
         return values
@@ -96,26 +116,29 @@ class Result(ABC):
         tables = []
         for each in self.evidence:
             held = each.held_back
-            columns = {"target": each.target} if len(self.evidence) > 1 else {}
-            columns |= {} if held.steps is None else {"steps ahead": held.steps}
-            columns |= {"actual": self._shown(held.actual)}
+            columns = {N_("target"): each.target} if len(self.evidence) > 1 else {}
+            columns |= {} if held.steps is None else {N_("steps ahead"): held.steps}
+            columns |= {N_("actual"): self._shown(held.actual)}
             columns |= {each.labels[role]: self._shown(predicted) for role, predicted in held.predicted.items()}
-            rows = self.samples.iloc[held.rows]
-            tables.append(pd.concat([rows, pd.DataFrame(columns, rows.index, copy=True)], axis=1))
+            rows = self.samples.iloc[held.rows].rename(columns=self._added_words)
+            tables.append(
+                pd.concat([rows, pd.DataFrame(columns, rows.index, copy=True).rename(columns=self._word)], axis=1)
+            )
         return pd.concat(tables)
 
     @property
     def importance(self) -> pd.DataFrame:
         """Each input's permutation importance: how much the held-back error rises when it alone is shuffled."""
-        return pd.concat([each.importance(self._error) for each in self.evidence], axis=1, keys=self.model.targets)
+        rises = pd.concat([each.importance(self._error) for each in self.evidence], axis=1, keys=self.model.targets)
+        return rises.rename(index=self._added_words)
 
     @property
     def validation(self) -> pd.DataFrame:
         """The error of each candidate in validation. No hidden units means the plain model alone."""
         errors = [{one[:3]: error for one, error in each.validation.items() if not one.naive} for each in self.evidence]
         table = pd.concat(map(pd.Series, errors), axis=1, keys=self.model.targets)
-        table = table.rename_axis(["hidden", "decay", "anchored"])
-        return table if table.index.get_level_values("anchored").any() else table.droplevel("anchored")
+        table = table.rename_axis([self._word(name) for name in (N_("hidden"), N_("decay"), N_("anchored"))])
+        return table if table.index.get_level_values(-1).any() else table.droplevel(-1)
 
     @property
     def architecture(self) -> str:
@@ -128,7 +151,7 @@ class Result(ABC):
 
     def plot_importance(self) -> Picture:
         """`importance` as bars, the most important input first."""
-        return plots.importance_picture(self.importance, self.IMPORTANCE_MEANING)
+        return plots.importance_picture(self.translated.importance, _(self.IMPORTANCE_MEANING))
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Save the model as JSON, for `load_model`.
@@ -153,7 +176,7 @@ class Result(ABC):
             Whether to replace a file that has other content.
         """
         if Path(path).suffix.lower() in (".xlsx", ".xls"):
-            raise ValueError("An export is CSV, which Excel opens only under a name that ends in .csv.")
+            raise ValueError(_("An export is CSV, which Excel opens only under a name that ends in .csv."))
         write_whole(path, spreadsheet_csv(self.summary), overwrite)
 
     def report(self, path: FilePath, *, title: str | None = None, overwrite: bool = False) -> None:
@@ -169,7 +192,7 @@ class Result(ABC):
             Whether to replace a file that has other content.
         """
         if Path(path).suffix.lower() not in (".html", ".htm"):
-            raise ValueError("A report is a web page, so its name must end in .html. A browser can print it as PDF.")
+            raise ValueError(_("A report is a web page, so its name must end in .html. A browser can print it as PDF."))
         write_whole(path, self.report_html(title).encode(), overwrite)
 
     def report_html(self, title: str | None = None) -> str:
@@ -183,21 +206,25 @@ class Result(ABC):
             }
             for each in (self.plot(), *self._pictures(), self.plot_training(), self.plot_importance())
         ]
+        shown = self.translated
         return jinja2.Template(source, autoescape=True).render(
-            title=title or self.TITLE.format(targets=", ".join(map(str, self.model.targets))),
+            _=_,
+            language=current_language(),
+            title=title or _(self.TITLE).format(targets=listed(self.model.targets)),
             notes=[*self.table_notes, *self.notes],
-            method=self.method,
-            inputs=list(self.evidence[0].places),
+            method=map(_, self.method),
+            inputs=listed(shown._added_words.get(name, name) for name in self.evidence[0].places),
             evidence=self.evidence,
-            metrics_meaning=self.METRICS_MEANING,
-            metrics=[html_table(table) for table in self._metric_tables()],
+            metrics_meaning=_(self.METRICS_MEANING),
+            metrics=[html_table(table) for table in shown._metric_tables()],
             pictures=pictures,
-            predictions=html_table(self.summary.head(MOST_REPORTED_ROWS), index=False) if len(self.new) else "",
+            predictions=html_table(shown.summary.head(MOST_REPORTED_ROWS), index=False) if len(self.new) else "",
             left_out=max(len(self.new) - MOST_REPORTED_ROWS, 0),
         )
 
     def __repr__(self) -> str:
-        return "\n\n".join(["\n".join(self.notes), *map(repr, self._tables())])
+        with pd.option_context("display.unicode.east_asian_width", True):
+            return "\n\n".join(["\n".join(self.notes), *map(repr, self._tables())])
 
     def _repr_html_(self) -> str:
         notes = Markup().join(Markup("<li>{}</li>").format(note) for note in self.notes)
@@ -205,4 +232,5 @@ class Result(ABC):
         return f'<div class="mathjax_ignore tex2jax_ignore"><ul>{notes}</ul>{tables}</div>'
 
     def _tables(self) -> list[pd.DataFrame]:
-        return [self.summary, self.backtest] if len(self.new) else [self.backtest]
+        shown = self.translated
+        return [shown.summary, shown.backtest] if len(self.new) else [shown.backtest]

@@ -16,15 +16,16 @@ from xml.etree.ElementTree import ParseError
 import charset_normalizer
 from python_calamine import CalamineError
 
+from bp_course.language import N_, _
+
 from . import limits
 from .spaces import WORD, split_at_spaces
 from .workbooks import OLD_EXCEL, ZIP, choose_sheet
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-SAVE_AGAIN = "Open it in Excel or WPS and save it as .xlsx or CSV."
-NOT_A_TABLE = (
-    "This is not a table: the file is neither a workbook nor text in rows and columns. "
-    "Copy the table into Excel or WPS, and save it as .xlsx or CSV."
+NOT_A_TABLE = N_(
+    "This is not a table: the file is neither a workbook nor text in rows and columns. Copy the table into Excel or "
+    "WPS, and save it as .xlsx or CSV."
 )
 # Documents that are text, or begin as text: PDF, PostScript, RTF, JSON and MATLAB's data files.
 _DOCUMENT = re.compile(r'\s*(%PDF|%!PS|\{\\rtf|(\[\s*)?\{\s*"|MATLAB \d)')
@@ -41,25 +42,38 @@ class Cells(NamedTuple):
     unplaced: Collection[int] = ()  # rows, from 1, that lack a cell without showing which
 
 
+def existing_file(path: str | PathLike[str]) -> Path:
+    """`path` with ~ expanded. If nothing is there, the error says where it was looked for."""
+    file = Path(path).expanduser()
+    if not file.exists():
+        raise FileNotFoundError(
+            _("There is no file {name!r} in the folder {parent}.").format(name=file.name, parent=file.absolute().parent)
+        )
+    return file
+
+
 def read_file(path: str | PathLike[str]) -> bytes:
     """At most one byte beyond the limit from `path`, which is enough for `read_cells` to refuse a larger file."""
-    with Path(path).expanduser().open("rb") as file:
+    with existing_file(path).open("rb") as file:
         return file.read(limits.MAX_BYTES + 1)
 
 
 def read_cells(data: bytes, sheet: str | None, notes: list[str]) -> Cells:
     """The cells of `sheet` in the file whose content is `data`. Its extension is often wrong, and plays no part."""
     if len(data) > limits.MAX_BYTES:
-        raise ValueError(f"The file is larger than the limit of {limits.MAX_BYTES // 10**6} MB.")
+        raise ValueError(_("The file is larger than the limit of {limit} MB.").format(limit=limits.MAX_BYTES // 10**6))
     if data.startswith((ZIP, OLD_EXCEL)):
         try:
             return _workbook_cells(data, sheet, notes)
         except (CalamineError, zipfile.BadZipFile, ParseError) as problem:
             raise ValueError(
-                f"This is not a table: the file is not a workbook that can be read ({problem}). {SAVE_AGAIN}"
+                _(
+                    "This is not a table: the file is not a workbook that can be read ({problem}). Open it in Excel or "
+                    "WPS and save it as .xlsx or CSV."
+                ).format(problem=problem)
             ) from None
     if sheet is not None:
-        raise ValueError(f"The file is plain text, so it has no sheet {sheet!r}.")
+        raise ValueError(_("The file is plain text, so it has no sheet {sheet!r}.").format(sheet=sheet))
     return _text_cells(_text(data, notes))
 
 
@@ -71,16 +85,25 @@ def _tidy(text: str) -> str:
 def _text(data: bytes, notes: list[str]) -> str:
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
     if not readings:
-        raise ValueError(NOT_A_TABLE)
+        raise ValueError(_(NOT_A_TABLE))
     # They come best first, but a table has few words to judge by, and a lone Δ counts against UTF-8.
     reading = min(readings, key=lambda reading: reading.encoding != "utf_8")
     text = str(reading)
     if _DOCUMENT.match(text) or _CONTROL_CHARACTER.search(text[:2000].rstrip("\x00")):
-        raise ValueError(NOT_A_TABLE)
+        raise ValueError(_(NOT_A_TABLE))
     if text.lstrip().lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
-        raise ValueError(f"The file is a web page (HTML or XML), whatever its name says. {SAVE_AGAIN}")
+        raise ValueError(
+            _(
+                "The file is a web page (HTML or XML), whatever its name says. Open it in Excel or WPS and save it as "
+                ".xlsx or CSV."
+            )
+        )
     if not reading.encoding.startswith("utf"):
-        notes.append(f"Read the text as {reading.encoding}. If a name looks wrong, save the file as xlsx or CSV UTF-8.")
+        notes.append(
+            _("Read the text as {encoding}. If a name looks wrong, save the file as xlsx or CSV UTF-8.").format(
+                encoding=reading.encoding
+            )
+        )
     return text
 
 
@@ -101,7 +124,11 @@ def _text_cells(text: str) -> Cells:
             limits.check_size(len(rows) + 1, widest)
             rows.append([_tidy(cell) for cell in row])
     except csv.Error as problem:
-        raise ValueError(f"Row {len(rows) + 1} cannot be read ({problem}). Look for a stray quotation mark.") from None
+        raise ValueError(
+            _("Row {row} cannot be read ({problem}). Look for a stray quotation mark.").format(
+                row=len(rows) + 1, problem=problem
+            )
+        ) from None
     return Cells(rows, separator)
 
 
@@ -135,7 +162,9 @@ def _workbook_cells(data: bytes, name: str | None, notes: list[str]) -> Cells:
     rows = sheet.iter_rows() if sheet.height else iter([])
     text = [[*margin, *map(_workbook_text, row)] if row.count("") < len(row) else [] for row in rows]
     try:
-        merged = [(top + 1, bottom + 1, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges if bottom > top]
+        merged = [
+            (top + 1, bottom + 1, left) for (top, left), (bottom, _right) in sheet.merged_cell_ranges if bottom > top
+        ]
     except CalamineError:
         merged = []
     return Cells(text, None, merged)

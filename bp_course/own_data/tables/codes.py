@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .notes import first_few
+from bp_course.language import _, listed
+
+from .notes import first_few, with_detail
 
 # 99, 999.9, 9998, 8888, and the ends of a two-byte counter.
 _CODE_SHAPE = re.compile(r"9[9.]*9|999+[78]|([78])\1{3,}|3276[78]|65535")
@@ -26,7 +28,11 @@ def missing_codes(table: pd.DataFrame, named: Iterable[float] | float | None) ->
     if named is not None:
         codes = list(named) if isinstance(named, Iterable) else [named]
         if not all(isinstance(code, Real) for code in codes):
-            raise ValueError(f"missing must be a list of numbers, such as [-999], or [] for none; got {named!r}.")
+            raise ValueError(
+                _("missing must be a list of numbers, such as [-999], or [] for none; got {named!r}.").format(
+                    named=named
+                )
+            )
         return {
             name: held
             for name, values in columns.items()
@@ -47,10 +53,12 @@ def without_codes(table: pd.DataFrame, codes: dict[Any, list[float]], notes: lis
     table = table.copy()
     for name, values in codes.items():
         table[name] = table[name].mask(table[name].isin(values))
-    listed = first_few(
-        (f"{name!r} ({', '.join(f'{code:g}' for code in each)})" for name, each in codes.items()), len(codes)
+    found = (with_detail(repr(name), listed(f"{code:g}" for code in each)) for name, each in codes.items())
+    notes.append(
+        _("Took these numbers for codes that mark a gap: {items}. If they are real values, give missing=[].").format(
+            items=first_few(found, len(codes))
+        )
     )
-    notes.append(f"Took these numbers for codes that mark a gap: {listed}. If they are real values, give missing=[].")
     return table
 
 

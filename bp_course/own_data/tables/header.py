@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
 from bp_course.own_data.time import times_across
 
 from .values import GAP, is_value
@@ -82,7 +83,11 @@ def _header_of_labels(wide: pd.DataFrame, top: pd.DataFrame) -> list[int]:
     """A table with no numbers is told from prose by labels that repeat. A name does not come again in its column."""
     repeats = wide.apply(lambda column: 2 * column.nunique() <= len(column) and all(column.iloc[:2]))
     if repeats.sum() < 2:
-        raise ValueError(f"Found no rows of numbers. The file begins with {list(filter(None, top.iloc[0]))[:5]}.")
+        raise ValueError(
+            _("Found no rows of numbers. The file begins with {cells}.").format(
+                cells=list(filter(None, top.iloc[0]))[:5]
+            )
+        )
     comes_again = (wide.iloc[1:] == wide.iloc[0]).any()
     return [] if comes_again.mean() > 0.5 else [wide.index[0]]
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
 from bp_course.own_data.time import named, times_across
 
 from .cells import Cells
 from .header import find_header, joined_names, wide_rows
 from .limits import SPARE_ROWS
-from .notes import first_few
+from .notes import first_few, row_names, with_detail
 from .statistics import CAPTION
 from .summaries import captioned_rows
 from .values import is_value, is_word
@@ -22,7 +23,7 @@ def find_table(cells: Cells, notes: list[str]) -> pd.DataFrame:
     """The text of `cells` under its column names, one row a sample. The index gives each row's place in the file."""
     rows = {number: row for number, row in enumerate(cells.rows, start=1) if any(row)}
     if not rows:
-        raise ValueError("The file is empty.")
+        raise ValueError(_("The file is empty."))
     columns = {at: column for at, column in enumerate(zip_longest(*rows.values(), fillvalue="")) if any(column)}
     grid = pd.DataFrame(columns, list(rows), dtype=object)
     header, value_columns = find_header(grid.head(SPARE_ROWS))
@@ -39,19 +40,22 @@ def find_table(cells: Cells, notes: list[str]) -> pd.DataFrame:
     if times is None or len(times) <= 2:  # or else the rows name quantities, and will become columns
         body = body[~captioned_rows(body, names, value_columns)]
     if body.empty:
-        raise ValueError("The file has no rows of numbers.")
+        raise ValueError(_("The file has no rows of numbers."))
     if cells.separator:
         _check_row_lengths(cells, body.index, header)
 
-    note_skipped(grid.drop(index=[*header, *body.index]).rename(index="row {}".format), notes)
+    skipped = grid.drop(index=[*header, *body.index])
+    note_skipped(skipped.set_axis(row_names(skipped.index)), notes)
     if empty := body.index[-1] - body.index[0] + 1 - len(grid.loc[body.index[0] : body.index[-1]]):
-        notes.append(f"Skipped empty rows inside the table: {empty}.")
+        notes.append(_("Skipped empty rows inside the table: {empty}.").format(empty=empty))
     in_use = (names != "") | (body != "").any()
     names, body = names[in_use], body.loc[:, in_use]
     if empty := int(body.columns[-1]) + 1 - body.shape[1]:
-        notes.append(f"Skipped empty columns: {empty}.")
+        notes.append(_("Skipped empty columns: {empty}.").format(empty=empty))
     if len(header) > 1:
-        notes.append(f"Joined rows {header[0]} to {header[-1]} to make the column names.")
+        notes.append(
+            _("Joined rows {first} to {last} to make the column names.").format(first=header[0], last=header[-1])
+        )
 
     if times is not None and (turned := _turned_by_times(times, names, body, value_columns, notes)) is not None:
         return turned
@@ -63,15 +67,15 @@ def find_table(cells: Cells, notes: list[str]) -> pd.DataFrame:
     ):
         return _turned(list(body.iloc[:, 0]), body.iloc[:, 1:].T, notes)
     if not header:
-        notes.append("Found no row of names, so the columns are called 'column 1', 'column 2' and so on.")
-    return body.set_axis(_distinct(list(names), notes), axis=1).rename(index="row {}".format)
+        notes.append(_("Found no row of names, so the columns are called 'column 1', 'column 2' and so on."))
+    return body.set_axis(_distinct(list(names), notes), axis=1).set_axis(row_names(body.index))
 
 
 def note_skipped(rows: pd.DataFrame, notes: list[str]) -> None:
     """Adds to `notes` that these `rows` of text were skipped."""
     if len(rows):
-        quoted = (f"{place} ({' '.join(filter(None, row))[:30]!r})" for place, row in rows.iterrows())
-        notes.append(f"Skipped as titles, totals or notes: {first_few(quoted, len(rows))}.")
+        quoted = (with_detail(place, repr(" ".join(filter(None, row))[:30])) for place, row in rows.iterrows())
+        notes.append(_("Skipped as titles, totals or notes: {items}.").format(items=first_few(quoted, len(rows))))
 
 
 def _refuse_a_second_table(
@@ -81,8 +85,10 @@ def _refuse_a_second_table(
     used = [name for name in names if name]
     if len(used) >= 2 * len(set(used)) > 2 and named(used[0]).alone and used.count(used[0]) > 1:
         raise ValueError(
-            f"The names come again from the second {used[0]!r} on, so the table seems to be in parts side by side. "
-            "Put the parts under one another, or give each column a name of its own."
+            _(
+                "The names come again from the second {name!r} on, so the table seems to be in parts side by side. Put "
+                "the parts under one another, or give each column a name of its own."
+            ).format(name=used[0])
         )
     corner = grid.loc[header[-1]].iloc[0]
     begins_alike = (body.iloc[:, 0] == corner).to_numpy() & bool(corner)
@@ -92,8 +98,10 @@ def _refuse_a_second_table(
         has_names = cells.is_unique and all(map(is_word, cells)) and len(cells) + (row.iloc[0] == corner) > 1
         if has_names or (_times_among(names) is not None and _times_among(row) is not None and row.iloc[0] == corner):
             raise ValueError(
-                f"Row {place} seems to be the header of a second table: {list(row)[:12]}. "
-                "Give each table a sheet or a file of its own."
+                _(
+                    "Row {place} seems to be the header of a second table: {cells}. Give each table a sheet or a file "
+                    "of its own."
+                ).format(place=place, cells=list(row)[:12])
             )
 
 
@@ -122,8 +130,10 @@ def _check_row_lengths(cells: Cells, body: pd.Index, header: list[int]) -> None:
     """A separator inside a cell, as in 7,700 without quotes, would shift the cells after it."""
     if unplaced := body.intersection(list(cells.unplaced)).tolist():
         raise ValueError(
-            f"Row {unplaced[0]} has too few cells, and its spaces do not show which is empty: "
-            f"{cells.rows[unplaced[0] - 1][:12]}. Write NA in the empty cell."
+            _(
+                "Row {row} has too few cells, and its spaces do not show which is empty: {cells}. Write NA in the "
+                "empty cell."
+            ).format(row=unplaced[0], cells=cells.rows[unplaced[0] - 1][:12])
         )
     samples = [cells.rows[number - 1] for number in body]
     usual = Counter(map(len, samples)).most_common(1)[0][0]
@@ -135,8 +145,10 @@ def _check_row_lengths(cells: Cells, body: pd.Index, header: list[int]) -> None:
     for number, row in zip(body, samples, strict=True):
         if len(row) > length and any(row[last_name:]):
             raise ValueError(
-                f"Row {number} has {len(row)} cells where {length} are expected: {row[:12]}. "
-                f"If a cell holds {cells.separator!r}, perhaps between thousands, remove it or put the cell in quotes."
+                _(
+                    "Row {number} has {count} cells where {length} are expected: {cells}. If a cell holds "
+                    "{separator!r}, perhaps between thousands, remove it or put the cell in quotes."
+                ).format(number=number, count=len(row), length=length, cells=row[:12], separator=cells.separator)
             )
 
 
@@ -157,34 +169,46 @@ def _turned_by_times(
     data = [at for at in others if (body[at] != "").mean() > 0.5 and not CAPTION.fullmatch(names[at])]
     if not labels or (data and len(body) >= len(across)) or len(across) < len(before):
         if len(across) > 2:
-            notes.append("The names include times, but the table has other columns of data too, so it is not turned.")
+            notes.append(
+                _("The names include times, but the table has other columns of data too, so it is not turned.")
+            )
         return None
     naming = next(([at] for at in labels if body[at].is_unique and all(body[at])), None)
     naming = naming or [at for at in labels if body[at].nunique() > 1] or labels[:1]
     if len(dropped := names.drop([*across, *naming])):
-        notes.append(f"Left out these columns in turning the table: {first_few(map(repr, dropped), len(dropped))}.")
+        notes.append(
+            _("Left out these columns in turning the table: {items}.").format(
+                items=first_few(map(repr, dropped), len(dropped))
+            )
+        )
     parts = body[naming].copy()
     if len(naming) > 1:  # a group's name is often written beside its first row only
         parts[naming[0]] = parts[naming[0]].mask(parts[naming[0]] == "").ffill().fillna("")
-    row_names = [" ".join(filter(None, row)) for row in parts.to_numpy()]
-    return _turned([str(times.name), *row_names], pd.concat([times, body[across].T], axis=1), notes)
+    quantities = [" ".join(filter(None, row)) for row in parts.to_numpy()]
+    return _turned([str(times.name), *quantities], pd.concat([times, body[across].T], axis=1), notes)
 
 
 def _turned(names: list[str], samples: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    notes.append("Turned the table, so that each row is one sample.")
-    return samples.set_axis(_distinct(names, notes), axis=1).rename(index=lambda at: f"the file's column {at + 1}")
+    notes.append(_("Turned the table, so that each row is one sample."))
+    return samples.set_axis(_distinct(names, notes), axis=1).rename(
+        index=lambda at: _("the file's column {number}").format(number=at + 1)
+    )
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:
     found: dict[str, None] = {}
     renamed = []
     for place, name in enumerate(names, start=1):
-        chosen = name or f"column {place}"
+        chosen = name or f"column {place}"  # not translated: programs use the name
         while chosen in found:
             chosen += f" ({place})"
         if name and chosen != name:
             renamed.append(repr(chosen))
         found[chosen] = None
     if renamed:
-        notes.append(f"Added its column's number to each name that came twice: {first_few(renamed, len(renamed))}.")
+        notes.append(
+            _("Added its column's number to each name that came twice: {items}.").format(
+                items=first_few(renamed, len(renamed))
+            )
+        )
     return list(found)

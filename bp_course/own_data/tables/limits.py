@@ -1,5 +1,7 @@
 """How large a file and a table may be."""
 
+from bp_course.language import _
+
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 250_000_000
 MAX_ROWS = 200_000
@@ -15,4 +17,8 @@ def fits(rows: int, columns: int) -> bool:
 def check_size(rows: int, columns: int) -> None:
     """Refuses a sheet with too many `rows` or `columns`."""
     if not fits(rows, columns):
-        raise ValueError(f"The table is beyond the limit of {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.")
+        raise ValueError(
+            _("The table is beyond the limit of {max_rows:,} rows and {max_cells:,} cells.").format(
+                max_rows=MAX_ROWS, max_cells=MAX_CELLS
+            )
+        )

@@ -6,6 +6,8 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
+
 PLAIN_FORMS = str.maketrans({"−": "-", "–": "-"} | {chr(code + 0xFEE0): chr(code) for code in range(33, 127)})
 # A footnote's mark is decoration too, as are the flags for estimated, provisional and revised.
 _DECORATION = re.compile(r"[$¥￥€£] ?| ?[€%‰]$|(?<=^\d{4})年$|(?<=\d)( ?[*†‡]+| [epr]| ?\([epr]\))$")
@@ -63,8 +65,10 @@ def assumed_mark(column: pd.Series, separator: str | None) -> str:
     for place, cell in zip(column.index, column.to_numpy(), strict=True) if doubtful else ():
         if any(mark in cell for mark in doubtful) and is_number(cell):
             raise DecimalMarkError(
-                f"{cell!r} in {place} of {column.name!r} could have a decimal mark or a thousands mark. "
-                'Say which mark is decimal, with decimal="." or decimal=",".'
+                _(
+                    "{cell!r} in {place} of {name!r} could have a decimal mark or a thousands mark. Say which mark is "
+                    'decimal, with decimal="." or decimal=",".'
+                ).format(cell=cell, place=place, name=column.name)
             )
     return "."
 
@@ -102,7 +106,11 @@ def read_numbers(column: pd.Series, mark: str, notes: list[str]) -> pd.Series:
         _refuse_a_mix(column, signs, np.nan_to_num(numbers) != 0)
         for sign, parts in SHARES.items():
             numbers[signs == sign] /= parts
-        notes.append(f"In {column.name!r}, read {cells[odd.argmax()]!r} as {numbers[odd.argmax()]:.12g}, and so on.")
+        notes.append(
+            _("In {name!r}, read {cell!r} as {value:.12g}, and so on.").format(
+                name=column.name, cell=cells[odd.argmax()], value=numbers[odd.argmax()]
+            )
+        )
     return pd.Series(numbers, column.index)
 
 
@@ -114,6 +122,14 @@ def _refuse_a_mix(column: pd.Series, signs: np.ndarray, counts: np.ndarray) -> N
     if len(used) > 1:
         one, other = sorted(int(np.argmax(counts & (signs == sign))) for sign in used)[:2]
         raise ValueError(
-            f"The column {column.name!r} mixes units: {column.index[one]} has {column.iloc[one]!r}, but "
-            f"{column.index[other]} has {column.iloc[other]!r}. Write all its cells in the same way."
+            _(
+                "The column {name!r} mixes units: {place} has {cell!r}, but {other_place} has {other_cell!r}. Write "
+                "all its cells in the same way."
+            ).format(
+                name=column.name,
+                place=column.index[one],
+                cell=column.iloc[one],
+                other_place=column.index[other],
+                other_cell=column.iloc[other],
+            )
         )

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _, pgettext
 from bp_course.own_data.time import Timeline, find_timeline, has_day_first, named, unread_times_that_fall
 
 from .cells import read_cells, read_file
 from .layout import find_table, note_skipped
-from .notes import SHOWN, first_few, say
+from .notes import SHOWN, first_few, say, with_detail
 from .numerals import SHARES, decimal_mark_shown, sign_of
 from .screening import screen
 from .values import is_word, refuse_unread_numbers, typed_columns
@@ -69,7 +70,7 @@ def parse_table(
     1  2024    2.5
     """
     if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ","; got {decimal!r}.')
+        raise ValueError(_('decimal must be "." or ","; got {decimal!r}.').format(decimal=decimal))
     notes: list[str] = []
     cells = read_cells(data, sheet, notes)
     text = find_table(cells, notes)
@@ -82,7 +83,7 @@ def parse_table(
     if timeline is None and any(named(name).alone for name in unread_times_that_fall(typed.iloc[order])):
         order = order[::-1]
     if (np.diff(order) < 0).any():
-        notes.append("Put the rows in order of time, oldest first.")
+        notes.append(_("Put the rows in order of time, oldest first."))
     for name in typed.columns[typed.isna().any() & (typed.dtypes == "float64")]:
         refuse_unread_numbers(text.loc[~skipped, name], typed.loc[~skipped, name])
     _note_gaps(text[~skipped], typed[~skipped], notes)
@@ -133,12 +134,21 @@ def _note_gaps(text: pd.DataFrame, typed: pd.DataFrame, notes: list[str]) -> Non
     with_gaps = typed.columns[typed.isna().any()]
     for name in with_gaps[:SHOWN]:
         gaps = text.loc[typed[name].isna(), name]
-        places = first_few((f"{place} ({repr(cell) if cell else 'empty'})" for place, cell in gaps.items()), len(gaps))
+        cells = (
+            with_detail(place, repr(cell) if cell else pgettext("a cell", "empty")) for place, cell in gaps.items()
+        )
+        places = first_few(cells, len(gaps))
         if typed[name].dtype.kind == "f":
-            notes.append(f"{name!r} has no readable number in {places}: left as a gap.")
+            notes.append(
+                _("{name!r} has no readable number in {places}: left as a gap.").format(name=name, places=places)
+            )
         elif typed[name].dtype.kind == "M":
-            notes.append(f"{name!r} has no readable date in {places}: left as a gap.")
+            notes.append(
+                _("{name!r} has no readable date in {places}: left as a gap.").format(name=name, places=places)
+            )
         else:
-            notes.append(f"{name!r} has no readable label in {places}: left as a gap.")
+            notes.append(
+                _("{name!r} has no readable label in {places}: left as a gap.").format(name=name, places=places)
+            )
     if len(with_gaps) > SHOWN:
-        notes.append(f"Further columns with gaps: {len(with_gaps) - SHOWN:,}.")
+        notes.append(_("Further columns with gaps: {count:,}.").format(count=len(with_gaps) - SHOWN))

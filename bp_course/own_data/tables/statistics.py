@@ -16,13 +16,13 @@ CAPTIONS = {
     "max": r"max(?:imum)?|最[高大][值分]",
     "min": r"min(?:imum)?|最[低小][值分]",
     "count": r"count",
-    "sd": r"std|st?d?\.? ?d(?:ev)?\.?|standard deviation|标准差",
+    "sd": r"std|st?d?\.? ?d(?:ev)?\.?|standard deviation|标准差",  # not translated
 }
 CAPTION = re.compile(f"(?:{'|'.join(CAPTIONS.values())})[:：]?", re.IGNORECASE)
 _CAPTION_FIRST = re.compile(
     "^(?:" + "|".join(f"(?P<{name}>{words})" for name, words in CAPTIONS.items()) + ")(?:$|[:： (（])", re.IGNORECASE
 )
-SPREADS: dict[str, Callable[..., Any]] = {"sd": partial(np.nanstd, ddof=1), "population sd": np.nanstd}
+SPREADS: dict[str, Callable[..., Any]] = {"sd": partial(np.nanstd, ddof=1), "population_sd": np.nanstd}
 BY_CHANCE = 2e-4  # a real row matches a statistic of the others less often than this
 LONGEST_BLOCK = 12  # pandas' describe() writes up to 11 rows
 MOST_CAPTIONS = 200
@@ -41,7 +41,7 @@ def statistics_of(X: np.ndarray) -> dict[str, np.ndarray]:
     varies = np.fmax.reduce(X) > np.fmin.reduce(X)
     X = np.where(varies, X, 0)
     quantiles = np.nanquantile(X, [0, 0.25, 0.5, 0.75, 1], axis=0)
-    found = dict(zip(["min", "lower quartile", "median", "upper quartile", "max"], quantiles, strict=True))
+    found = dict(zip(["min", "lower_quartile", "median", "upper_quartile", "max"], quantiles, strict=True))
     found |= {"count": np.isfinite(X).sum(axis=0), "sum": np.nansum(X, axis=0), "mean": np.nanmean(X, axis=0)}
     found |= {name: spread(X, axis=0) for name, spread in SPREADS.items()}
     return {name: np.where(varies, values, np.nan) for name, values in found.items()}
@@ -78,7 +78,7 @@ def block_at_the_foot(X: np.ndarray, marked: np.ndarray, captions: pd.DataFrame)
 def confirmed_captions(X: np.ndarray, captions: pd.DataFrame, notes: list[str]) -> np.ndarray:
     """Which rows of `X` hold the statistic that a cell of `captions` names. `notes` gains the rows that do not."""
     found = np.zeros(len(X), dtype=bool)
-    for _, cells in captions.items():
+    for _name, cells in captions.items():
         named = {cell: match.lastgroup for cell in cells.unique() if (match := _CAPTION_FIRST.match(cell))}
         places = np.flatnonzero(cells.isin(list(named)))
         if not 0 < len(places) <= MOST_CAPTIONS:
@@ -94,10 +94,16 @@ def confirmed_captions(X: np.ndarray, captions: pd.DataFrame, notes: list[str]) 
             elif len(rows) == 1 and CAPTION.fullmatch(cell) and len(plain):
                 if name == "sum" and np.mean(X[rows[0]] > 1.5 * np.fmax.reduce(np.abs(plain))) > 0.5:
                     raise ValueError(
-                        f"The row called {cell!r} is far larger than the others, but it is not their sum. "
-                        "Delete it if it is a total, or give it another name if it is a sample."
+                        _(
+                            "The row called {cell!r} is far larger than the others, but it is not their sum. Delete it "
+                            "if it is a total, or give it another name if it is a sample."
+                        ).format(cell=cell)
                     )
-                notes.append(f"Kept the row called {cell!r}: its numbers are not that statistic of the other rows.")
+                notes.append(
+                    _("Kept the row called {cell!r}: its numbers are not that statistic of the other rows.").format(
+                        cell=cell
+                    )
+                )
     return found
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from bp_course.language import _
 from bp_course.own_data.time import read_dates, times_in_full
 
+from .notes import row_names
 from .numerals import SHARES, decimal_mark_shown, read_numbers, sign_of
 
 
@@ -32,7 +34,7 @@ def split_rows(line: str, widths: Sequence[int]) -> list[list[str]] | None:
 
 def read_rows(rows: list[list[str]], table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
     """`rows` of text as the columns of `table` with these `names`."""
-    cells = pd.DataFrame(rows, [f"row {place + 1}" for place in range(len(rows))], names, object)
+    cells = pd.DataFrame(rows, row_names(range(1, len(rows) + 1)), names, object)
     return pd.DataFrame({name: _read_like(cells[name], table) for name in names}).reset_index(drop=True)
 
 
@@ -54,12 +56,18 @@ def _read_like(cells: pd.Series, table: pd.DataFrame) -> pd.Series:
         sign = table.attrs.get("shares", {}).get(cells.name, "")
         if any(sign_of(cell) != sign for cell in cells if sign or sign_of(cell) in SHARES):
             example = write_cell(float(table[cells.name].dropna().iloc[-1]), table, cells.name)
-            raise ValueError(f"Write {cells.name!r} as the table does, such as {example}.")
+            raise ValueError(
+                _("Write {name!r} as the table does, such as {example}.").format(name=cells.name, example=example)
+            )
         cells = times_in_full(cells, [], is_time=True) if cells.str.fullmatch(r"\d{4}[-/]\d+").all() else cells
         typed = read_numbers(cells, decimal_mark_shown(cells) or table.attrs.get("decimal", "."), [])
         typed = typed.astype("int64") if kind != "f" and ((typed % 1 == 0) & (typed.abs() < 2**53)).all() else typed
     else:
         return cells
     if typed.hasnans:
-        raise ValueError(f"{cells[typed.isna()].iloc[0]!r} cannot be read as a value of {cells.name!r}.")
+        raise ValueError(
+            _("{cell!r} cannot be read as a value of {name!r}.").format(
+                cell=cells[typed.isna()].iloc[0], name=cells.name
+            )
+        )
     return typed

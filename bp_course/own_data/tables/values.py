@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
 from bp_course.own_data.time import is_date, read_dates, times_in_full
 
 from .notes import SHOWN
@@ -74,7 +75,7 @@ def typed_columns(
             typed[name] = _labels(column, remarks)
     notes.extend(remarks[:SHOWN])
     if len(remarks) > SHOWN:
-        notes.append(f"Further notes on how cells were read: {len(remarks) - SHOWN:,}.")
+        notes.append(_("Further notes on how cells were read: {count:,}.").format(count=len(remarks) - SHOWN))
     return pd.DataFrame(typed)
 
 
@@ -86,12 +87,16 @@ def refuse_unread_numbers(cells: pd.Series, numbers: pd.Series) -> None:
             continue
         if is_number(cell):
             raise ValueError(
-                f"The column {cells.name!r} mixes decimal marks: {place} has {cell!r}, unlike the other rows. "
-                "Write all its cells in the same way."
+                _(
+                    "The column {name!r} mixes decimal marks: {place} has {cell!r}, unlike the other rows. Write all "
+                    "its cells in the same way."
+                ).format(name=cells.name, place=place, cell=cell)
             )
         raise ValueError(
-            f"{cell!r} in {place} of {cells.name!r} holds a number, but the rest of the cell may change its size or "
-            "its sign. Write it as a plain number in the column's unit, or empty the cell."
+            _(
+                "{cell!r} in {place} of {name!r} holds a number, but the rest of the cell may change its size or its "
+                "sign. Write it as a plain number in the column's unit, or empty the cell."
+            ).format(cell=cell, place=place, name=cells.name)
         )
 
 
@@ -107,7 +112,11 @@ def spelling_notes(name: object, labels: Iterable[str]) -> list[str]:
     for label in labels:
         twin = spellings.setdefault(label.translate(PLAIN_FORMS).casefold().strip().rstrip(".。"), label)
         if twin != label:
-            return [f"{name!r} holds both {twin!r} and {label!r}. They count as different labels."]
+            return [
+                _("{name!r} holds both {twin!r} and {label!r}. They count as different labels.").format(
+                    name=name, twin=twin, label=label
+                )
+            ]
     return []
 
 
@@ -118,8 +127,10 @@ def _labels(column: pd.Series, notes: list[str]) -> pd.Series:
         found = others
     if (with_unit := column.str.fullmatch(_NUMBER_WITH_UNIT)).mean() > 0.5:
         notes.append(
-            f"{column.name!r} is read as labels. If {column[with_unit].iloc[0]!r} is an amount, "
-            "give the column one unit, and move that into its name."
+            _(
+                "{name!r} is read as labels. If {cell!r} is an amount, give the column one unit, and move that into "
+                "its name."
+            ).format(name=column.name, cell=column[with_unit].iloc[0])
         )
     notes.extend(spelling_notes(column.name, found))
     return column.where(column.isin(found), np.nan).infer_objects()

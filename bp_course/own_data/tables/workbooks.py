@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from bp_course.language import _
+
 from . import limits
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -27,7 +29,7 @@ def _opened(data: bytes) -> CalamineWorkbook:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > limits.MAX_UNPACKED_BYTES:
             limit = limits.MAX_UNPACKED_BYTES // 10**6
-            raise ValueError(f"Unpacked, the workbook is larger than the limit of {limit} MB.")
+            raise ValueError(_("Unpacked, the workbook is larger than the limit of {limit} MB.").format(limit=limit))
     return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
@@ -35,7 +37,11 @@ def choose_sheet(data: bytes, name: str | None, notes: list[str]) -> CalamineShe
     """The sheet of the workbook in `data` that has this `name`, or else the largest, which `notes` then names."""
     workbook = _opened(data)
     if name is not None and name not in workbook.sheet_names:
-        raise ValueError(f"The workbook has no sheet {name!r}. Its sheets are {workbook.sheet_names}.")
+        raise ValueError(
+            _("The workbook has no sheet {name!r}. Its sheets are {sheet_names}.").format(
+                name=name, sheet_names=workbook.sheet_names
+            )
+        )
     names = [name] if name else _visible(workbook) or workbook.sheet_names
     has_merged_cells = True
     if data.startswith(ZIP):
@@ -45,7 +51,7 @@ def choose_sheet(data: bytes, name: str | None, notes: list[str]) -> CalamineShe
     sheets = (workbook.get_sheet_by_name(each, load_merged_cells=has_merged_cells) for each in names)
     chosen = max(sheets, key=lambda candidate: candidate.height * candidate.width)
     if len(names) > 1:
-        notes.append(f"Read {chosen.name!r}, the largest of the sheets {names}.")
+        notes.append(_("Read {name!r}, the largest of the sheets {names}.").format(name=chosen.name, names=names))
     limits.check_size(chosen.total_height + 1, chosen.total_width + 1)
     return chosen
 
@@ -68,9 +74,17 @@ def _check_extents(archive: zipfile.ZipFile, names: list[str]) -> None:
             column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
             if not limits.fits(row, column):
                 raise ValueError(
-                    f"The sheet {sheet.get('name')!r} reaches row {row:,} and column {letters.decode()}, which is "
-                    f"beyond the limit of {limits.MAX_ROWS:,} rows and {limits.MAX_CELLS:,} cells. If the table is "
-                    "smaller, delete the stray cell there: Ctrl+End goes to it."
+                    _(
+                        "The sheet {name!r} reaches row {row:,} and column {column}, which is beyond the limit of "
+                        "{max_rows:,} rows and {max_cells:,} cells. If the table is smaller, delete the stray cell "
+                        "there: Ctrl+End goes to it."
+                    ).format(
+                        name=sheet.get("name"),
+                        row=row,
+                        column=letters.decode(),
+                        max_rows=limits.MAX_ROWS,
+                        max_cells=limits.MAX_CELLS,
+                    )
                 )
 
 

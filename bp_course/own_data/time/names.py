@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 # "time" and "date" name no unit. A name with several of these words takes the last unit in this table.
-WORDS = {
+WORDS = {  # not translated
     "time": "time t period timestamp step zeit periode temps tiempo periodo 时间 時間 时期 时刻 时段 期 期号 期数 期间",
     "year": "year yr fy jahr annee an ano anno jaar год 年 年份 年度 学年 财年 연도 년도 년",
     "half": "half semester 半年 学期",

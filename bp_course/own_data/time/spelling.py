@@ -7,13 +7,15 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
+
 from .names import named
 
 DAY_ZERO, DAY = pd.Timestamp("1970-01-01"), pd.Timedelta(days=1)
 YEARS_AHEAD = 15  # a two-digit year that would lie further ahead belongs to the century before
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch. Each may be cut short after three letters.
-MONTHS = [
+MONTHS = [  # not translated
     "january januar jänner janvier enero gennaio janeiro januari",
     "february februar février fevrier febrero febbraio fevereiro februari",
     "march märz mrz mars marzo março maart mrt",
@@ -114,7 +116,9 @@ def as_days(values: pd.Series) -> pd.Series:
     if values.dtype.kind != "M":
         text = values.astype(object).where(values.notna(), "").map(str).reset_index(drop=True)
         text = times_in_full(text.str.replace(r"^(\d{6,8})\.0$", r"\1", regex=True), [], is_time=True)
-        dates = read_dates(text.rename(index="row {}".format), None, []).reset_index(drop=True)
+        dates = read_dates(text.rename(index=lambda at: _("row {label}").format(label=at)), None, []).reset_index(
+            drop=True
+        )
         if (unread := dates.isna() & text.str.fullmatch(r"\d{8}(T.*)?")).any():  # ISO's compact form, among others
             dates[unread] = pd.to_datetime(text[unread], format="ISO8601", errors="coerce", utc=True).dt.tz_localize(
                 None
@@ -137,11 +141,15 @@ def read_dates(column: pd.Series, day_first: bool | None, notes: list[str]) -> p
         parts.iloc[places, 3] = [found["clock"] or "" for found in unordered.values()]
     days = _assembled(parts.iloc[:, :3].to_numpy(dtype=float)).set_axis(column.index)
     if (short := np.flatnonzero((parts["year"] < 100) & days.notna())).size:  # its century is a guess
-        notes.append(f"In {column.name!r}, read {cells[short[0]]!r} as {days.iloc[short[0]]:%Y-%m-%d}, and so on.")
+        notes.append(
+            _("In {name!r}, read {cell!r} as {value}, and so on.").format(
+                name=column.name, cell=cells[short[0]], value=days.iloc[short[0]].date()
+            )
+        )
     if parts["clock"].str.fullmatch(r"([ T]+00:00[:.0]*(Z|[+-][\d:]+)?)?").all():  # midnight is its own day anywhere
         return days
     if parts["clock"].str.contains(r"[+-]\d").any():
-        notes.append(f"Changed the times in {column.name!r} to UTC.")
+        notes.append(_("Changed the times in {name!r} to UTC.").format(name=column.name))
     clocks = (
         parts["clock"].str.strip(" T").str.replace("时$", ":00", regex=True).str.replace("时", ":").str.rstrip("分")
     )
@@ -179,7 +187,11 @@ def times_in_full(column: pd.Series, notes: list[str], is_time: bool = False) ->
         ):
             if (changed := np.flatnonzero(full != filled)).size:
                 first = changed[0]
-                notes.append(f"In {column.name!r}, read {filled.iloc[first]!r} as {full.iloc[first]}, and so on.")
+                notes.append(
+                    _("In {name!r}, read {cell!r} as {value}, and so on.").format(
+                        name=column.name, cell=filled.iloc[first], value=full.iloc[first]
+                    )
+                )
             return column.mask(column != "", full)
     return column
 
@@ -233,18 +245,19 @@ def _order(numbers: np.ndarray, cells: pd.Series, day_first: bool | None, notes:
     day_leads, month_leads = numbers[:, :2].max(axis=0) > 12
     year_last = [2, 0, 1] if month_leads or (not day_leads and day_first is False) else [2, 1, 0]
     if day_first is None and _year_leads(numbers, year_last, cells):
-        notes.append(f"Read the dates in {cells.name!r} with the year first.")
+        notes.append(_("Read the dates in {name!r} with the year first.").format(name=cells.name))
         return [0, 1, 2]
     if (day_leads and month_leads) or (day_first is None and day_leads == month_leads):
         raise DateOrderError(
-            f"The dates in {cells.name!r}, such as {cells.iloc[0]!r} in {cells.index[0]}, do not settle whether the "
-            "day or the month comes first. Write them all one way, and say which with day_first=True or "
-            "day_first=False."
+            _(
+                "The dates in {name!r}, such as {cell!r} in {place}, do not settle whether the day or the month comes "
+                "first. Write them all one way, and say which with day_first=True or day_first=False."
+            ).format(name=cells.name, cell=cells.iloc[0], place=cells.index[0])
         )
     if year_last[1]:
-        notes.append(f"Read the dates in {cells.name!r} with the day first.")
+        notes.append(_("Read the dates in {name!r} with the day first.").format(name=cells.name))
     else:
-        notes.append(f"Read the dates in {cells.name!r} with the month first.")
+        notes.append(_("Read the dates in {name!r} with the month first.").format(name=cells.name))
     return year_last
 
 
@@ -264,9 +277,11 @@ def _year_leads(numbers: np.ndarray, year_last: list[int], cells: pd.Series) -> 
     east_asian = any(unicodedata.east_asian_width(letter) == "W" for letter in str(cells.name))
     if (east_asian and 2 * spans[1] >= spans[0]) or (numbers[:, 2] == 1).all():
         raise DateOrderError(
-            f"The dates in {cells.name!r}, such as {cells.iloc[0]!r} in {cells.index[0]}, do not settle whether the "
-            "year comes first or last. Write the years with four digits or, if the year is last, give day_first=True "
-            "or day_first=False."
+            _(
+                "The dates in {name!r}, such as {cell!r} in {place}, do not settle whether the year comes first or "
+                "last. Write the years with four digits or, if the year is last, give day_first=True or "
+                "day_first=False."
+            ).format(name=cells.name, cell=cells.iloc[0], place=cells.index[0])
         )
     return False
 

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
+
 from .names import named
 from .spacing import first_days
 from .spelling import (
@@ -152,8 +154,10 @@ def find_timeline(table: pd.DataFrame, *, insist: bool = False) -> Timeline | No
             fallback, most_times = timeline, len(distinct)
     if insist and fallback is None and (falling := unread_times_that_fall(table)):
         raise ValueError(
-            f"The times in {falling[0]!r} cannot be read, and the newest seems to come first. Put the oldest row "
-            "first, or write the times as 2024-01-31, 2024-01 or 2024Q1."
+            _(
+                "The times in {name!r} cannot be read, and the newest seems to come first. Put the oldest row first, "
+                "or write the times as 2024-01-31, 2024-01 or 2024Q1."
+            ).format(name=falling[0])
         )
     return fallback
 
