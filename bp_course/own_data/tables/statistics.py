@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bp_course.language import _
+
 # A caption only says which statistic to test for. Max may be a pupil, and Total a firm.
 CAPTIONS = {
     "sum": r"(?:grand |sub)?totals?|sum|[合总小] ?计|总和",

@@ -6,17 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 # "time" and "date" name no unit. A name with several of these words takes the last unit in this table.
-WORDS = {  # not translated
-    "time": "time t period timestamp step zeit periode temps tiempo periodo 时间 時間 时期 时刻 时段 期 期号 期数 期间",
-    "year": "year yr fy jahr annee an ano anno jaar год 年 年份 年度 学年 财年 연도 년도 년",
-    "half": "half semester 半年 学期",
-    "quarter": "quarter qtr quartal trimestre kwartaal квартал 季 季度 四半期 분기",
-    "month": "month mo yyyymm mon mth mnth monat mois mes mese maand месяц 月 月份 月度 年月 월",
-    "week": "week wk woche kw semaine semana settimana неделя 周 周次 週",
-    "day": "day dy doy tag jour dia giorno dag день 日 天 일",
-    "hour": "hour hr stunde heure hora ora uur час 时 小时 時",
-    "minute": "minute minuto 分钟",
-    "date": "date yyyymmdd datetime datum fecha дата 日期 日付 年月日 날짜",
+WORDS = {
+    "time": "time t period timestamp step zeit periode temps tiempo periodo 时间 時間 时期 时刻 时段 期 期号 期数 期间",  # not translated
+    "year": "year yr fy jahr annee an ano anno jaar год 年 年份 年度 学年 财年 연도 년도 년",  # not translated
+    "half": "half semester 半年 学期",  # not translated
+    "quarter": "quarter qtr quartal trimestre kwartaal квартал 季 季度 四半期 분기",  # not translated
+    "month": "month mo yyyymm mon mth mnth monat mois mes mese maand месяц 月 月份 月度 年月 월",  # not translated
+    "week": "week wk woche kw semaine semana settimana неделя 周 周次 週",  # not translated
+    "day": "day dy doy tag jour dia giorno dag день 日 天 일",  # not translated
+    "hour": "hour hr stunde heure hora ora uur час 时 小时 時",  # not translated
+    "minute": "minute minuto 分钟",  # not translated
+    "date": "date yyyymmdd datetime datum fecha дата 日期 日付 年月日 날짜",  # not translated
 }
 UNIT_OF = {word: unit for unit, words in WORDS.items() for word in words.split()}
 # After one of these, a word of time only qualifies an amount: "sales to date", "cost per day", "price last year".

@@ -15,19 +15,19 @@ DAY_ZERO, DAY = pd.Timestamp("1970-01-01"), pd.Timedelta(days=1)
 YEARS_AHEAD = 15  # a two-digit year that would lie further ahead belongs to the century before
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch. Each may be cut short after three letters.
-MONTHS = [  # not translated
-    "january januar jänner janvier enero gennaio janeiro januari",
-    "february februar février fevrier febrero febbraio fevereiro februari",
-    "march märz mrz mars marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre diciembre dicembre dezembro",
+MONTHS = [
+    "january januar jänner janvier enero gennaio janeiro januari",  # not translated
+    "february februar février fevrier febrero febbraio fevereiro februari",  # not translated
+    "march märz mrz mars marzo março maart mrt",  # not translated
+    "april avril abril aprile",  # not translated
+    "may mai mayo maggio maio mei",  # not translated
+    "june juni juin junio giugno junho",  # not translated
+    "july juli juillet julio luglio julho",  # not translated
+    "august août aout agosto augustus",  # not translated
+    "september septembre septiembre settembre setembro",  # not translated
+    "october oktober octobre octubre ottobre outubro",  # not translated
+    "november novembre noviembre novembro",  # not translated
+    "december dezember décembre diciembre dicembre dezembro",  # not translated
 ]
 _MONTH_OF = {
     name[:length]: number
