@@ -77,8 +77,7 @@ class Forecast(Result):
         parts = [self.predictions, low, high]
         columns = (part.iloc[:, at] for at in range(len(self.evidence)) for part in parts)
         summary = pd.concat([self.new, *columns], axis=1)
-        summary = summary.reset_index(drop=True) if set(summary.index.names) <= set(summary.columns) else summary
-        return summary.rename(columns=self._added_words)
+        return summary.reset_index(drop=True) if set(summary.index.names) <= set(summary.columns) else summary
 
     @property
     def backtest(self) -> pd.DataFrame:

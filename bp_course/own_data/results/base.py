@@ -84,7 +84,9 @@ class Result(ABC):
     @property
     def translated(self) -> Self:
         """The same result, whose tables have their headings in the language in use. For reading, not for programs."""
-        return replace(self, _is_translated=True)
+        words = {name: _(name) for name in self.added_names}
+        new = self.new.rename(columns=words).rename_axis(index=words)
+        return replace(self, new=new, samples=self.samples.rename(columns=words), _is_translated=True)
 
     def _word(self, heading: str) -> str:
         return _(heading) if self._is_translated else heading
@@ -120,7 +122,7 @@ class Result(ABC):
             columns |= {} if held.steps is None else {N_("steps ahead"): held.steps}
             columns |= {N_("actual"): self._shown(held.actual)}
             columns |= {each.labels[role]: self._shown(predicted) for role, predicted in held.predicted.items()}
-            rows = self.samples.iloc[held.rows].rename(columns=self._added_words)
+            rows = self.samples.iloc[held.rows]
             tables.append(
                 pd.concat([rows, pd.DataFrame(columns, rows.index, copy=True).rename(columns=self._word)], axis=1)
             )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 # "time" and "date" name no unit. A name with several of these words takes the last unit in this table.
 WORDS = {
-    "time": "time t period timestamp step zeit periode temps tiempo periodo 时间 時間 时期 时刻 时段 期 期号 期数 期间",  # not translated
+    "time": "time t period timestamp step zeit periode temps tiempo periodo "
+    "时间 時間 时期 时刻 时段 期 期号 期数 期间",  # not translated
     "year": "year yr fy jahr annee an ano anno jaar год 年 年份 年度 学年 财年 연도 년도 년",  # not translated
     "half": "half semester 半年 学期",  # not translated
     "quarter": "quarter qtr quartal trimestre kwartaal квартал 季 季度 四半期 분기",  # not translated

@@ -117,7 +117,7 @@ def test_filling_a_hole_in_time_is_not_tested_as_a_series():
 
 def test_gaps_are_named_and_left_out_and_empty_targets_are_forecast():
     table = line(12, noise=0).astype(object)
-    table.loc[2, "x"], table.loc[4, "y"], table.loc[5, "x"], table.loc[11, "y"] = np.nan, "about 9", np.inf, None
+    table.loc[2, "x"], table.loc[4, "y"], table.loc[5, "x"], table.loc[11, "y"] = np.nan, "not known", np.inf, None
     before = table.copy()
     result = forecast(table, ["x"], ["y"])
     assert "'x' in rows 2, 5; 'y' in rows 4, 11" in said(result) and "Learnt from 8 rows" in said(result)
