@@ -84,7 +84,7 @@ class Result(ABC):
     @property
     def translated(self) -> Self:
         """The same result, whose tables have their headings in the language in use. For reading, not for programs."""
-        words = {name: _(name) for name in self.added_names}
+        words: dict[Any, str] = {name: _(name) for name in self.added_names}
         new = self.new.rename(columns=words).rename_axis(index=words)
         return replace(self, new=new, samples=self.samples.rename(columns=words), _is_translated=True)
 
