@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from bp_course.language import _, pgettext
 from bp_helpers import Array
 
-from .fonts import users_label
+from .fonts import users_label, width_in_letters
 from .still import panels, picture
 from .style import BLUE, COLOURS, GREY, INK, RED
 
@@ -212,6 +212,6 @@ def _name_classes(axes: Axes, names: list[object]) -> None:
         for text, label in zip(axis.get_ticklabels(), labels, strict=True):
             text.set(**label)
     axes.tick_params(length=0)
-    if max(len(label["text"]) for label in labels) * len(labels) > 24:
+    if max(width_in_letters(label["text"]) for label in labels) * len(labels) > 24:
         for text in axes.get_xticklabels():
             text.set(rotation=40, ha="right", rotation_mode="anchor")

@@ -4,8 +4,10 @@ Importing this module makes the Chinese font known to Matplotlib, in plain text 
 """
 
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 from matplotlib import _mathtext, font_manager
 from matplotlib.ft2font import FT2Font
@@ -38,13 +40,20 @@ font_manager.fontManager.ttflist += [
 def users_label(name: object, suffix: str = "", longest: int = LONGEST) -> dict[str, Any]:
     """Arguments for `Text.set` that show `name` as plain text, in any script. A character that no font has becomes □.
 
-    A name of more than `longest` characters is cut short, and `suffix` is added after that.
+    A name wider than `longest` letters is cut short, and `suffix` is added after that.
     """
     text = " ".join(str(name).split())
-    text = text if len(text) <= longest else f"{text[: longest - 1]}…"
+    if width_in_letters(text) > longest:
+        fitting = sum(width < longest for width in accumulate(map(width_in_letters, text)))
+        text = f"{text[:fitting]}…"
     families, missing = _families_for(text)
     text = text.translate(dict.fromkeys(map(ord, missing), "□"))
     return {"text": text + suffix, "family": families, "parse_math": False}
+
+
+def width_in_letters(text: str) -> int:
+    """The length of `text`, in which a wide character, such as a Chinese one, counts as two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 @lru_cache

@@ -87,8 +87,9 @@ def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Arra
 def gates_and_lines() -> tuple[Figure, str]:
     """Draws the samples of AND, OR and XOR, with a line between the classes where there is one."""
     figure, axes = panels(3, size=(9.6, 3.1))
-    for panel, name in zip(axes, datasets.GATES, strict=True):
-        _draw_gate(panel, name, *datasets.gate(name))
+    titles = {"AND": pgettext("gate", "AND"), "OR": pgettext("gate", "OR"), "XOR": pgettext("gate", "XOR")}
+    for panel, (name, title) in zip(axes, titles.items(), strict=True):
+        _draw_gate(panel, title, *datasets.gate(name))
     for panel, height in zip(axes, (1.5, 0.5), strict=False):
         panel.axline((0, height), slope=-1, color=INK, linewidth=1.5)
     for ends, colour in zip(([0, 1], [1, 0]), CLASS_COLOURS, strict=True):

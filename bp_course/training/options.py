@@ -11,13 +11,14 @@ _DESCRIPTIONS = {
 X : array of shape (samples, inputs)
     The inputs, scaled to about ±1. Lists and DataFrames work too. float32 trains in float32.
 T : array of shape (samples, outputs)
-    The targets. For a network with several outputs, they may be class labels 0, 1, 2, …""",
+    The targets. For a network with several outputs, they may be class labels 0, 1, 2, …""",  # not translated
     "method": """\
 method : methods.Method, optional
-    The update rule. The default is `methods.Adam()`.""",
+    The update rule. The default is `methods.Adam()`.""",  # not translated
     "epochs": """\
 epochs : int, optional
-    The most passes through the data. The default is 1000; with no rule named, fewer on many samples.""",
+    The most passes through the data. The default is 1000; with no rule named, fewer on many
+    samples.""",  # not translated
     "options": """\
 loss : {"squared", "cross_entropy"}, optional
     What E is. The default is cross-entropy for a softmax output, and otherwise ½ΣΣ(y − t)².
@@ -42,7 +43,7 @@ monitor : {"all", "running", "last_sample"}
     The error that is recorded and tested. "all" is E after each epoch. "running" is the sum of the batches'
     errors, each from before its update, which saves a pass over the data. "last_sample" is that of lesson 06.
 allow_unreachable : bool
-    Train even on targets that the output layer cannot give.""",
+    Train even on targets that the output layer cannot give.""",  # not translated
 }
 
 

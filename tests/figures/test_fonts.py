@@ -65,3 +65,11 @@ def test_another_script_takes_an_installed_font_or_is_marked(no_system_fonts, ca
     figure.suptitle("").set(**label)
     figure.savefig(io.BytesIO())
     assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("abcdefgh", "abcdefgh"), ("abcdefghi", "abcdefg…"), ("一二三四", "一二三四"), ("一二三四五", "一二三…")],
+)
+def test_a_long_name_is_cut_by_its_width(name, shown):
+    assert fonts.users_label(name, longest=8)["text"] == shown
