@@ -1,0 +1,8 @@
+// What JupyterLab expects of a prebuilt extension: a container that hands over its plugin. Ours needs no bundler.
+(window._JUPYTERLAB ??= {})["bp-course-slides"] = ((here) => ({
+  init() {},
+  async get() {
+    const { plugin } = await import(new URL("plugin.js", here));
+    return () => plugin;
+  },
+}))(document.currentScript.src);

@@ -1,0 +1,297 @@
+"""The lessons as slides, worked with a clicker on a small projector, behind a hub's base URL and with no network."""
+
+import json
+import os
+import secrets
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import pytest
+from browser.harness import NO_BROWSER, PANEL, PATIENCE, SCREEN, Notebook, find_browser, jupyterlab
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from bp_course.classroom import slides
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+LESSONS = sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("[a-z][a-z]/[0-9]*.ipynb")])
+BASE_URL = "/user/teacher"
+WALK = Path(__file__).with_name("slide_walk.js").read_text(encoding="utf-8")
+START = ".jp-NotebookPanel:not(.lm-mod-hidden) [data-command='bp-course:slides']"
+SETTLE = """async () => {
+    await document.fonts.ready;
+    for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
+}"""
+
+pytestmark = pytest.mark.skipif(find_browser() is None, reason=NO_BROWSER)
+
+
+@contextmanager
+def browser_page(config, front_end="jupyterlab"):
+    """A server that takes the extension from this checkout and has JupyterLab's default settings, and a page."""
+    (config / "jupyter_server_config.json").write_text(json.dumps({"ServerApp": {"base_url": BASE_URL}}), "utf-8")
+    source = Path(slides.__file__).parent
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_PATH", str(source))
+        patch.setenv("JUPYTER_CONFIG_PATH", str(config))
+        patch.setenv("JUPYTER_CONFIG_PATH", str(source.parent), prepend=os.pathsep)
+        with jupyterlab(front_end) as server, server.browser.new_page(viewport=SCREEN) as page:
+            (server.folder.parent / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings").unlink()
+            page.set_default_timeout(PATIENCE * 1000)
+            yield server, page
+
+
+@pytest.fixture(scope="module")
+def classroom(tmp_path_factory):
+    with browser_page(tmp_path_factory.mktemp("config")) as (server, page):
+        page.goto(f"{server.address}{BASE_URL}/lab?token={server._token}")
+        page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+        yield server, page
+
+
+@pytest.fixture
+def open_deck(classroom):
+    """Opens a copy of a notebook. Afterwards, checks that the slides raised no error and asked no other host."""
+    server, page = classroom
+    faults = []
+    listeners = {
+        "pageerror": lambda error: "bp-course-slides" in (error.stack or "") and faults.append(error.stack),
+        "request": lambda sent: sent.url.startswith((server.address, "data:", "blob:")) or faults.append(sent.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+
+    def open_(content, kernel=False):
+        path = server.folder / f"{secrets.token_hex(3)}.ipynb"
+        nbformat.write(content, path)
+        page.evaluate(
+            """async ([path, kernel]) => {
+                const kernelPreference = kernel ? {} : {shouldStart: false, canStart: false};
+                const panel = await jupyterapp.commands.execute('docmanager:open', {path, kernelPreference});
+                await panel.revealed;
+            }""",
+            [path.name, kernel],
+        )
+        return Deck(page, path)
+
+    yield open_
+    page.evaluate(f"async () => {{ const panel = {PANEL}; await panel.sessionContext.shutdown(); panel.dispose(); }}")
+    expect(page.locator(".bp-slides-bar, .bp-slides-holder")).to_have_count(0)
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert faults == []
+
+
+class Deck(Notebook):
+    def start(self):
+        self.page.locator(START).click()
+        self.wait_for_cells()
+        self.page.evaluate(WALK)
+
+    def wait_for_cells(self):
+        expect(self.page.locator(".bp-slides-bar")).to_have_attribute("aria-busy", "false")
+
+    def look(self):
+        """What is on the screen, as the number of the cell and the height of each line, picture and control."""
+        return self.page.evaluate(f"({SETTLE})().then(audience.look)")
+
+    def cells_in_view(self):
+        return sorted({int(thing.split(":")[0]) for thing in self.look().split(",") if thing})
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self.look()
+
+    def walk(self, key="PageDown"):
+        """Presses the key until nothing changes. Gives each slide."""
+        seen = [self.look()]
+        while (slide := self.press(key)) != seen[-1]:
+            seen.append(slide)
+            assert len(seen) < 300
+        return seen
+
+    def go_to(self, index):
+        before = None
+        while index not in self.cells_in_view():
+            before, earlier = self.press("PageDown"), before
+            assert before != earlier
+
+    def assert_all_was_seen(self, count):
+        report = self.page.evaluate("audience.report()")
+        assert report["order"] == list(range(count))
+        assert report["cut"] == report["missed"] == []
+        assert report["smallest"] >= 1, "smaller than in the notebook"
+
+    def content(self):
+        return self.page.evaluate(f"{PANEL}.model.toJSON()")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.relative_to(NOTEBOOKS).as_posix())
+def test_page_down_shows_all_of_a_lesson_in_order_with_nothing_cut_off(open_deck, lesson):
+    content = nbformat.read(lesson, 4)
+    deck = open_deck(content)
+    deck.select(len(content.cells) - 1)  # as after Run All
+    before = deck.content()
+    deck.start()
+    assert deck.cells_in_view() == [0]
+    deck.walk()
+    deck.assert_all_was_seen(len(content.cells))
+    deck.page.keyboard.press("Escape")
+    assert deck.content() == before
+
+
+def test_one_click_wakes_the_labs_of_lesson_04_and_the_clicker_works_after_each_is_touched(open_deck):
+    content = nbformat.read(NOTEBOOKS / "04_xor.ipynb", 4)
+    deck = open_deck(content, kernel=True)
+    deck.start()
+    assert deck.cells_in_view() == [0]
+
+    def show(name):
+        index = next(n for n, cell in enumerate(content.cells) if f"= labs.{name}(" in cell.source)
+        deck.go_to(index)
+        deck.press("PageDown")  # from the code to its lab
+        assert deck.cells_in_view() == [index]
+        return index, deck.lab(index)
+
+    def assert_clicker_works(index):
+        for forward, back in [("PageDown", "PageUp"), ("Space", "Shift+Space"), ("ArrowRight", "ArrowLeft")]:
+            yield
+            deck.press(forward)
+            assert deck.cells_in_view()[0] == index + 1
+            deck.press(back)
+            assert deck.cells_in_view() == [index]
+
+    index, lab = show("Microscope")
+    slider = lab.slider("learning rate")
+    for turn, _ in enumerate(assert_clicker_works(index)):
+        fraction, before = [0.2, 0.8, 0.4][turn], deck.value("microscope.settings")
+        lab.grab(slider)
+        lab.pull(slider, fraction)
+        lab.release()
+        deck.wait_until(f"microscope.settings != {before}")
+        assert lab.position(slider) == pytest.approx(fraction, abs=0.05)
+    lab.type(slider, "0.25")
+    deck.wait_until("microscope.settings['learning_rate'] == 0.25")
+    deck.press("Space")
+    assert deck.cells_in_view()[0] == index + 1
+
+    index, lab = show("Cockpit")
+    for turn, _ in enumerate(assert_clicker_works(index)):
+        lab.button("Step").click()
+        expect(lab.status).to_contain_text(f"Epoch {turn + 1},")
+    expect(lab.status).to_contain_text("Epoch 3,")  # Space did not press the button again
+    lab.click((0.5, 0.5))
+    expect(lab.status).to_contain_text("of 5 samples")
+    lab.wait_until_sharp()
+    assert lab.picture.evaluate("canvas => canvas.width / canvas.getBoundingClientRect().width") > 0.95
+    lab.button("More controls").click()
+    expect(lab.root.locator(".bp-folded")).to_be_visible()
+    deck.look()
+    lab.button("Play").click()
+    expect(lab.status).not_to_contain_text("Epoch 3,")
+    lab.button("Pause").click()
+    deck.walk()
+    deck.assert_all_was_seen(len(content.cells))
+
+    # A second showing does not run the cells again, so the cockpit keeps its network.
+    deck.page.keyboard.press("Escape")
+    cockpit = deck.value("id(cockpit)")
+    deck.start()
+    assert deck.value("id(cockpit)") == cockpit
+    assert [cell["source"] for cell in deck.content()["cells"]] == [cell.source for cell in content.cells]
+
+
+def small_deck():
+    lines = [f"line_{n} = {n}" for n in range(70)]
+    printed = nbformat.v4.new_output("stream", text="\n".join(lines))
+    rows = "\n".join(f"| {n} | {n * n} |" for n in range(40))
+    cells = [
+        new_markdown_cell("# Title"),
+        new_markdown_cell("## Question\n\nWhy?\n\n<details><summary>Answers</summary>\n\nBecause.\n\n</details>"),
+        new_markdown_cell("## Code"),
+        new_code_cell("total = 0"),
+        new_markdown_cell(f"## Long <b>cells</b>\n\n| n | square |\n|---|---|\n{rows}"),
+        new_code_cell("\n".join(lines), outputs=[printed]),
+        new_markdown_cell("## End"),
+    ]
+    return new_notebook(cells=cells, metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}})
+
+
+@pytest.mark.parametrize("windowing", ["full", "defer", "none"])
+def test_long_cells_are_stepped_through_both_ways_however_jupyterlab_hides_distant_cells(open_deck, windowing):
+    deck = open_deck(small_deck())
+    config = f"{PANEL}.content.notebookConfig"
+    deck.page.evaluate(f"windowingMode => {{ {config} = {{...{config}, windowingMode}} }}", windowing)
+    deck.start()
+    forward = deck.walk("ArrowDown")
+    deck.assert_all_was_seen(7)
+    assert deck.walk("ArrowUp") == forward[::-1]
+    deck.page.keyboard.press("Escape")
+    assert deck.page.evaluate(f"{config}.windowingMode") == windowing
+
+
+def test_the_other_keys_of_a_clicker_and_the_bar(open_deck):
+    deck = open_deck(small_deck())
+    page, before = deck.page, deck.content()
+    deck.start()
+    question, answer = deck.press("Space"), page.get_by_text("Because.", exact=True)
+    expect(answer).to_be_hidden()
+    deck.press("Space")
+    expect(answer).to_be_visible()
+    assert deck.press("PageUp") == question
+    for key in "b.":
+        assert deck.press(key) == ""
+        assert deck.press("PageDown") == question
+    assert deck.press("a", "x", "d", "d", "y", "Enter", "F5") == question
+    page.get_by_text("Why?", exact=True).dblclick()
+    assert deck.look() == question
+
+    page.keyboard.press("Escape")
+    expect(page.locator("#jp-main-dock-panel .lm-TabBar")).to_be_visible()
+    assert deck.press("F5") == question
+    page.get_by_text("Answers", exact=True).click()
+    expect(answer).to_be_visible()
+    page.get_by_role("button", name="Next slide").click()
+    assert deck.cells_in_view() == [2, 3]
+    page.get_by_label("Section", exact=True).select_option(label="Long <b>cells</b>")
+    assert deck.cells_in_view() == [4]
+    deck.press("End")
+    assert deck.cells_in_view() == [6]
+    deck.press("Home")
+    assert deck.cells_in_view() == [0]
+    page.get_by_role("button", name="Leave the slides").click()
+    expect(answer).to_be_hidden()
+    assert deck.content() == before
+
+
+def test_code_is_typed_and_run_on_its_slide(open_deck):
+    deck = open_deck(small_deck(), kernel=True)
+    deck.page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+    deck.start()
+    assert deck.value("'total' in dir()") is False  # only lessons are run unasked
+    deck.go_to(3)
+    deck.cell(3).locator(".cm-line").click()
+    deck.page.keyboard.type("; b = 1.5; b + 4")
+    deck.press("ArrowLeft", "2", "Shift+Enter")
+    expect(deck.cell(3).locator(".jp-OutputArea-output")).to_have_text("25.5")
+    assert deck.cells_in_view() == [2, 3]
+    deck.press("Space")
+    assert deck.cells_in_view() == [4]
+    deck.press("PageUp")
+    deck.cell(3).locator(".cm-line").click()
+    deck.press("PageDown", "x")
+    assert deck.cells_in_view() == [4]
+    assert deck.content()["cells"][3]["source"] == "total = 0; b = 1.5; b + 24"
+
+
+def test_the_words_follow_the_language_of_the_menus(open_deck):
+    deck = open_deck(small_deck())
+    deck.page.evaluate("document.documentElement.lang = 'zh-CN'")  # as JupyterLab's language pack does
+    try:
+        deck.start()
+        deck.page.get_by_role("button", name="下一张").click()
+        assert deck.cells_in_view() == [1]
+    finally:
+        deck.page.evaluate("document.documentElement.lang = 'en'")
