@@ -17,8 +17,18 @@
     }
   }
 
+  async function settle() {
+    const layout = () => cells.map(({ node }) => JSON.stringify(node.getBoundingClientRect())).join();
+    for (let before; before !== layout(); ) {
+      before = layout();
+      await Promise.all([document.fonts.ready, ...[...document.querySelectorAll(".bp-shown img")].map((img) => img.decode())]);
+      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    }
+  }
+
   window.audience = {
-    look() {
+    async look() {
+      await settle();
       const now = [];
       for (const [index, cell] of cells.entries()) {
         const isAt = (x, y) => cell.node.contains(document.elementFromPoint(x, y));
@@ -31,12 +41,12 @@
               unseen.get(node).delete(n);
               if (!order.includes(index)) order.push(index);
               smallest = Math.min(smallest, cell.node.getBoundingClientRect().width / cell.node.offsetWidth);
-              now.push(`${index}:${Math.round(top)}`);
+              now.push(`${index}:${Math.round(top)}:${boxes.length > 1 ? n : node.textContent}`);
             } else if (corners.some(Boolean)) cut.push(`cell ${index}: ${node.textContent || node.nodeName}`);
           }
         }
       }
-      return now.join();
+      return now;
     },
     report() {
       const missed = [...unseen].filter(([node, parts]) => node.isConnected && (parts.size || node.matches?.(".cm-gap")));

@@ -19,10 +19,6 @@ LESSONS = sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("[a-z][a-z]/[
 BASE_URL = "/user/teacher"
 WALK = Path(__file__).with_name("slide_walk.js").read_text(encoding="utf-8")
 START = ".jp-NotebookPanel:not(.lm-mod-hidden) [data-command='bp-course:slides']"
-SETTLE = """async () => {
-    await document.fonts.ready;
-    for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
-}"""
 
 pytestmark = pytest.mark.skipif(find_browser() is None, reason=NO_BROWSER)
 
@@ -93,11 +89,11 @@ class Deck(Notebook):
         expect(self.page.locator(".bp-slides-bar")).to_have_attribute("aria-busy", "false")
 
     def look(self):
-        """What is on the screen, as the number of the cell and the height of each line, picture and control."""
-        return self.page.evaluate(f"({SETTLE})().then(audience.look)")
+        """What is on the screen, as the cell, the height and the text of each line, picture and control."""
+        return self.page.evaluate("audience.look()")
 
     def cells_in_view(self):
-        return sorted({int(thing.split(":")[0]) for thing in self.look().split(",") if thing})
+        return sorted({int(thing.split(":")[0]) for thing in self.look()})
 
     def press(self, *keys):
         for key in keys:
@@ -222,7 +218,7 @@ def small_deck():
 @pytest.mark.parametrize("windowing", ["full", "defer", "none"])
 def test_long_cells_are_stepped_through_both_ways_however_jupyterlab_hides_distant_cells(open_deck, windowing):
     deck = open_deck(small_deck())
-    config = f"{PANEL}.content.notebookConfig"
+    config = f"({PANEL}).content.notebookConfig"
     deck.page.evaluate(f"windowingMode => {{ {config} = {{...{config}, windowingMode}} }}", windowing)
     deck.start()
     forward = deck.walk("ArrowDown")
@@ -236,22 +232,22 @@ def test_the_other_keys_of_a_clicker_and_the_bar(open_deck):
     deck = open_deck(small_deck())
     page, before = deck.page, deck.content()
     deck.start()
-    question, answer = deck.press("Space"), page.get_by_text("Because.", exact=True)
+    question, answer = deck.press("Space"), page.locator(".jp-Notebook details p")
     expect(answer).to_be_hidden()
     deck.press("Space")
     expect(answer).to_be_visible()
     assert deck.press("PageUp") == question
     for key in "b.":
-        assert deck.press(key) == ""
+        assert deck.press(key) == []
         assert deck.press("PageDown") == question
     assert deck.press("a", "x", "d", "d", "y", "Enter", "F5") == question
-    page.get_by_text("Why?", exact=True).dblclick()
+    page.locator("p", has_text="Why?").dblclick()
     assert deck.look() == question
 
     page.keyboard.press("Escape")
     expect(page.locator("#jp-main-dock-panel .lm-TabBar")).to_be_visible()
     assert deck.press("F5") == question
-    page.get_by_text("Answers", exact=True).click()
+    page.locator(".bp-shown summary").click()
     expect(answer).to_be_visible()
     page.get_by_role("button", name="Next slide").click()
     assert deck.cells_in_view() == [2, 3]

@@ -8,7 +8,7 @@ export function addBar(show, words) {
   const list = make("select", { title: words.section, ariaLabel: words.section });
   list.onchange = () => show.act("goToSection", Number(list.value));
   const count = make("output");
-  const element = make("nav", { className: "bp-slides-bar", ariaLabel: words.slides });
+  const element = make("nav", { className: "bp-slides-bar", ariaLabel: words.slides, ariaBusy: false });
   const running = make("span", { className: "bp-slides-running", textContent: words.running });
   element.append(list, count, running, button("‹", "previous"), button("›", "next"), button("×", "leave"));
   document.body.append(element);

@@ -23,11 +23,26 @@ export class Show {
     this.isOn = true;
     this.fillScreen();
     this.ending = new AbortController();
-    this.takeOver(this.ending.signal);
+    const { signal } = this.ending;
+    await this.attachCells(signal);
+    this.takeOver(signal);
     this.goTo(this.notebook.widgets[index]);
     this.takeFocus();
-    this.listen(this.ending.signal);
+    this.listen(signal);
     await this.wake();
+  }
+
+  /** JupyterLab puts distant cells into the page late, or never. Has it hold them all until the `signal` aborts. */
+  async attachCells(signal) {
+    const { notebook } = this;
+    const { windowingMode } = notebook.notebookConfig;
+    const setWindowing = (mode) => {
+      notebook.notebookConfig = { ...notebook.notebookConfig, windowingMode: mode };
+      notebook.update();
+    };
+    setWindowing("none");
+    signal.addEventListener("abort", () => notebook.isDisposed || setWindowing(windowingMode));
+    await Promise.all(notebook.widgets.map((cell) => cell.ready));
   }
 
   /** Makes each change to the page, and undoes it when the `signal` aborts. None touches the notebook's file. */
@@ -35,12 +50,6 @@ export class Show {
     const { notebook } = this;
     const undo = (action) => signal.addEventListener("abort", action);
     const mark = (node, name) => (node.classList.add(name), undo(() => node.classList.remove(name)));
-    const { windowingMode } = notebook.notebookConfig;
-    const setWindowing = (mode) => (notebook.notebookConfig = { ...notebook.notebookConfig, windowingMode: mode });
-    if (windowingMode === "full") {
-      setWindowing("none"); // or cells that JupyterLab takes to be out of sight are not in the page
-      undo(() => notebook.isDisposed || setWindowing(windowingMode));
-    }
     for (const cell of notebook.widgets) if (cell.model.type === "markdown") cell.rendered = true;
     mark(notebook.node, "bp-slides");
     for (let node = notebook.node.parentElement; node !== document.body; node = node.parentElement) {
