@@ -5,6 +5,7 @@ import re
 
 MARKERS = {"_", "N_", "ngettext", "pgettext"}
 WORDS = re.compile(r"(?<![\w\-\\{])[A-Za-z][a-z]+,? [a-z]{2,}\b(?![=:(\-])")
+MATPLOTLIB_KEYWORDS = {"loc", "textcoords", "xycoords"}
 EXCUSE = "# not translated"
 
 
@@ -15,6 +16,8 @@ def faults(path):
 
     def visit(node, in_function):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            return
+        if isinstance(node, ast.keyword) and node.arg in MATPLOTLIB_KEYWORDS:
             return
         if isinstance(node, ast.Call) and ast.unparse(node.func) in MARKERS:
             if not in_function and node.func.id != "N_":

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections import Counter
 
 from markdown_it import MarkdownIt
@@ -25,6 +26,9 @@ def disagreements(english: str, translation: str, context: str | None, language:
     # A command or an address may name the language.
     ours = _kept(english.replace(f" --language {language}", "").replace(f"/{language}/", "/"))
     theirs = _kept(translation.replace(f" --language {language}", "").replace(f"/{language}/", "/"))
+    # Units such as 万吨 have a numeral where English has 10,000.
+    numerals = Counter(f"{value:.0f}" for sign in translation if (value := unicodedata.numeric(sign, 0)) >= 1000)
+    theirs["numbers"] += (ours["numbers"] - theirs["numbers"]) & numerals
     found = [
         f"The {kind} differ: the translation lacks {_shown(ours[kind] - theirs[kind])}, "
         f"and adds {_shown(theirs[kind] - ours[kind])}."

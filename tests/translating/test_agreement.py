@@ -41,6 +41,8 @@ def test_each_difference_is_named(old, new, named):
     [
         ("Try {rate:.3g}.", "试试 {rate:.3g}。", None, True),
         ("Try {rate:.3g}.", "试试 {rate:.1g}。", None, False),
+        ("10,000 tonnes", "万吨", None, True),
+        ("1,000 tonnes", "万吨", None, False),
         ("Try {rate}.", "试试 {学习率}。", None, False),
         (r"$$E = 0 \text{ at 2 points}.$$", r"$$E = 0 \text{（在 2 个点上）}$$", None, True),
         (r"$$E = 0 \text{ at 2 points}$$", r"$$E = 0 \text{（在 3 个点上）}$$", None, False),
