@@ -1,6 +1,8 @@
 """Installs the course into .venv, then opens it or tests it. It needs only Python, version 3.11 to 3.14.
 
 python3 start.py [JupyterLab options]     open the course
+python3 start.py --language zh            open it in Chinese
+python3 start.py update                   take the newest version, and keep your work
 python3 start.py test [pytest options]    run the tests and every lesson
 python3 start.py site                     build the lessons and the manual into _site/
 python3 start.py translate [options]      rebuild the other languages' lessons and pages from their catalogues
@@ -10,6 +12,7 @@ python3 start.py install                  only install, with the test tools
 import hashlib
 import os
 import re
+import runpy
 import signal
 import subprocess
 import sys
@@ -20,6 +23,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST, NEWEST = (3, 11), (3, 14)  # the pinned packages have wheels for these
+COPIED_BY_INSTALL = "bp_course/classroom/jupyter_server_config.d/*"
 
 # How pip begins a command's script, and a beginning that finds Python without naming the folder.
 NAMES_PYTHON = re.compile(rb"\A#!(/bin/sh\n'''exec' .*\n' '''|.*/python[\d.]*)\n")
@@ -51,7 +55,8 @@ def require_readable_folder_name() -> None:
 def install(requirements: str) -> None:
     """Installs the pins in the file `requirements`. If they are installed already, it needs no network."""
     remove_folder_name()
-    recipe = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", requirements, "pyproject.toml"))
+    sources = [ROOT / "pyproject.toml", *ROOT.glob("requirements*.txt"), *ROOT.glob(COPIED_BY_INSTALL)]
+    recipe = b"".join(path.read_bytes() for path in sorted(sources))
     # The editable install points at this folder, so moving the folder calls for a new one.
     receipt = ENVIRONMENT / f"{requirements}.installed"
     fingerprint = hashlib.sha256(recipe + bytes(ROOT)).hexdigest()
@@ -99,11 +104,15 @@ def main(arguments: "list[str]") -> None:
     if action in ("-h", "--help"):
         print(__doc__)
         return
-    if action not in ("", "test", "install", "site", "translate") and not action.startswith("-"):
+    if action not in ("", "update", "test", "install", "site", "translate") and not action.startswith("-"):
         sys.exit(f"Unknown command {action!r}.\n\n{__doc__}")
     require_supported_python()
     require_readable_folder_name()
-    if action in ("test", "install"):
+    if action == "update":
+        if arguments[1:]:
+            sys.exit(f"update takes no options.\n\n{__doc__}")
+        runpy.run_path(str(ROOT / "update.py"))["main"](ROOT)
+    elif action in ("test", "install"):
         install("requirements-dev.txt")
         if action == "test":
             hand_over("pytest", "--nbval", "--nbval-current-env", *arguments[1:])
@@ -115,7 +124,7 @@ def main(arguments: "list[str]") -> None:
         hand_over("bp_course.translating", *arguments[1:])
     else:
         install("requirements.txt")
-        hand_over("bp_course.classroom.launch", *arguments)
+        hand_over("bp_course.classroom.open_clone", *arguments)
 
 
 if __name__ == "__main__":

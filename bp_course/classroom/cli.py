@@ -3,30 +3,39 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bp_course.files import typed_path
 from bp_course.language import _, languages, listed, set_language
 
-from . import homework_commands, launch, links
+from . import copying, homework_commands, launch, links
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs the command with `arguments`, or with the command line's, and gives its exit status."""
+    return run(_dispatch, sys.argv[1:] if arguments is None else arguments)
+
+
+def run(action: Callable[[list[str]], int], arguments: Sequence[str]) -> int:
+    """Calls `action` with `arguments`, in the language that they name, and reports any problem in one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the locale
     try:
-        ours, for_jupyter = _split(_choose_language(sys.argv[1:] if arguments is None else arguments))
-        options = _parser().parse_args(ours)
-        if options.command == "start":
-            return launch.start(options.folder, for_jupyter)
-        print(options.run(options))
+        return action(_choose_language(arguments))
     except (ValueError, OSError) as problem:
         print("bp-course:", *str(problem).splitlines(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return launch.INTERRUPTED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    ours, for_jupyter = _split(arguments)
+    options = _parser().parse_args(ours)
+    if options.command == "start":
+        return launch.start(options.folder, for_jupyter)
+    print(options.run(options))
     return 0
 
 
@@ -54,22 +63,22 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="bp-course", description="A course on backpropagation.")
+    parser = argparse.ArgumentParser(prog="bp-course", description=_("A course on backpropagation."))
     commands = parser.add_subparsers(dest="command", required=True)
 
     start = commands.add_parser(
-        "start", help="copy the lessons and open them in JupyterLab", epilog="Further arguments go to JupyterLab."
+        "start", help=_("copy the lessons and open them in JupyterLab"), epilog=_("Further arguments go to JupyterLab.")
     )
     start.add_argument(
-        "folder", metavar="DIR", nargs="?", type=typed_path, default="bp-course-lessons", help="default: %(default)s"
+        "folder", metavar="DIR", nargs="?", type=typed_path, default="bp-course-lessons", help=_("default: %(default)s")
     )
 
-    copy = commands.add_parser("copy", help="copy the lessons, keeping any that are already there")
+    copy = commands.add_parser("copy", help=_("copy the lessons, keeping any that are already there"))
     copy.add_argument("folder", metavar="DIR", type=typed_path)
-    copy.set_defaults(run=lambda options: launch.copy_lessons(options.folder))
+    copy.set_defaults(run=lambda options: copying.copy_lessons(options.folder))
 
-    link = commands.add_parser("links", help="print the Binder badge and the nbgitpuller link for this clone")
-    link.add_argument("--hub", metavar="URL", help="the address of your JupyterHub")
+    link = commands.add_parser("links", help=_("print the Binder badge and the nbgitpuller link for this clone"))
+    link.add_argument("--hub", metavar="URL", help=_("the address of your JupyterHub"))
     link.set_defaults(run=lambda options: links.describe_links(Path.cwd(), options.hub))
 
     homework_commands.add_commands(commands)

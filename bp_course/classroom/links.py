@@ -5,32 +5,39 @@ import subprocess
 from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
-from .launch import FIRST_LESSON
+from bp_course.language import ENGLISH, _, current_language
 
-LESSON = f"notebooks/{FIRST_LESSON}"
+from .editions import first_lesson
+
+LESSON = first_lesson(ENGLISH)
 EXAMPLE_HUB = "https://hub.example.org"
 
 
 def describe_links(repository: Path, hub: str | None) -> str:
     """The Binder badge and the nbgitpuller link for the clone `repository`. `hub` is a JupyterHub's address."""
     address, branch = address_and_branch(repository)
-    heading = "nbgitpuller link:" if hub else f"nbgitpuller link (replace {EXAMPLE_HUB} with your hub, or pass --hub):"
-    return (
-        f"Binder badge:\n[![Binder](https://mybinder.org/badge_logo.svg)]({binder_link(address, branch)})\n\n"
-        f"{heading}\n{nbgitpuller_link(hub or EXAMPLE_HUB, address, branch)}"
-    )
+    lesson = first_lesson(current_language())
+    example = _("nbgitpuller link (replace {hub} with your hub, or pass --hub):").format(hub=EXAMPLE_HUB)
+    lines = [
+        _("Binder badge:"),
+        f"[![Binder](https://mybinder.org/badge_logo.svg)]({binder_link(address, branch, lesson)})",
+        "",
+        _("nbgitpuller link:") if hub else example,
+        nbgitpuller_link(hub or EXAMPLE_HUB, address, branch, lesson),
+    ]
+    return "\n".join(lines)
 
 
 def address_and_branch(repository: Path) -> tuple[str, str]:
     """The public web address of the clone `repository`, and its branch. Raises ValueError if it lacks either."""
     remotes = _git(repository, "remote").split()
     if not remotes:
-        raise ValueError("This is not a clone with a remote. Push it to a public host, and run this inside it.")
+        raise ValueError(_("This is not a clone with a remote. Push it to a public host, and run this inside it."))
     remote = "origin" if "origin" in remotes else remotes[0]
     address = public_address(_git(repository, "remote", "get-url", remote))
     branch = _git(repository, "branch", "--show-current")
     if not branch:
-        raise ValueError("No branch is checked out. Switch to the one that your students should get.")
+        raise ValueError(_("No branch is checked out. Switch to the one that your students should get."))
     return address, branch
 
 
@@ -43,7 +50,7 @@ def public_address(remote: str) -> str:
     """The web address of the git address `remote`, without the user name or token that it may carry."""
     parts = urlsplit(remote if "://" in remote else re.sub(r"^([^/\\:]{2,}):/?", r"ssh://\1/", remote))
     if not parts.hostname:
-        raise ValueError("The remote is a folder on this computer, which Binder and a hub cannot reach.")
+        raise ValueError(_("The remote is a folder on this computer, which Binder and a hub cannot reach."))
     on_the_web = parts.scheme in ("http", "https")
     host = parts.netloc.rpartition("@")[2] if on_the_web else parts.hostname
     return f"{parts.scheme if on_the_web else 'https'}://{host}{parts.path.rstrip('/').removesuffix('.git')}"
@@ -58,10 +65,11 @@ def binder_link(address: str, branch: str, lesson: str = LESSON) -> str:
     return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?urlpath=lab/tree/{quote(lesson)}"
 
 
-def nbgitpuller_link(hub: str, address: str, branch: str) -> str:
-    """The link that pulls `branch` of the repository at `address` on to `hub`, and opens the first lesson."""
+def nbgitpuller_link(hub: str, address: str, branch: str, lesson: str = LESSON) -> str:
+    """The link that pulls `branch` of the repository at `address` on to `hub`, and opens `lesson`."""
     if urlsplit(hub).scheme not in ("http", "https"):
-        raise ValueError(f"The hub's address must begin with https:// or http://, as in {EXAMPLE_HUB}.")
+        problem = _("The hub's address must begin with https:// or http://, as in {hub}.")
+        raise ValueError(problem.format(hub=EXAMPLE_HUB))
     folder = address.rpartition("/")[2]
-    query = urlencode({"repo": address, "branch": branch, "urlpath": f"lab/tree/{folder}/{LESSON}"})
+    query = urlencode({"repo": address, "branch": branch, "urlpath": f"lab/tree/{folder}/{lesson}"})
     return f"{hub.rstrip('/').removesuffix('/hub').rstrip('/')}/hub/user-redirect/git-pull?{query}"

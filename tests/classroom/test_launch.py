@@ -1,12 +1,15 @@
 import json
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
+from classroom.stand_in import write_course
 
-from bp_course.classroom import cli, launch, links
+from bp_course.classroom import cli, copying, editions, links
 
 ROOT = Path(__file__).parents[2]
 
@@ -15,13 +18,13 @@ def test_a_copy_has_every_lesson_and_never_overwrites(tmp_path, capsys):
     folder = tmp_path / "课程 资料"
     assert cli.main(["copy", str(folder)]) == 0
     assert {path.name for path in folder.glob("*.ipynb")} == {path.name for path in ROOT.glob("notebooks/*.ipynb")}
-    edited, deleted = folder / launch.FIRST_LESSON, folder / "04_xor.ipynb"
+    edited, deleted = folder / editions.FIRST_LESSON, folder / "04_xor.ipynb"
     edited.write_text("my work", encoding="utf-8")
     deleted.unlink()
     assert cli.main(["copy", str(folder)]) == 0
     assert edited.read_text(encoding="utf-8") == "my work"
     assert json.loads(deleted.read_bytes())["cells"]
-    assert f"Kept your own {launch.FIRST_LESSON}." in capsys.readouterr().out
+    assert f"Kept your own {editions.FIRST_LESSON}." in capsys.readouterr().out
 
 
 def test_copying_on_to_a_file_is_refused(tmp_path, capsys):
@@ -73,10 +76,10 @@ def test_a_cut_off_file_of_another_edition_is_set_aside(tmp_path, place, remains
     for number in (1, 2):
         (tmp_path / "docs").mkdir(exist_ok=True)
         (tmp_path / place).write_bytes(remains)
-        report = launch.copy_lessons(tmp_path)
+        report = copying.copy_lessons(tmp_path)
         assert f"{place} was cut off" in report and "your own" not in report
         assert (tmp_path / f"{place}.cut-off-{number}").read_bytes() == remains
-    assert launch.copy_lessons(tmp_path) == f"Copied 0 files into {tmp_path}."
+    assert copying.copy_lessons(tmp_path) == f"Copied 0 files into {tmp_path}."
 
 
 def test_importing_the_package_loads_nothing_heavy():
@@ -124,3 +127,50 @@ def test_links_say_why_they_cannot_be_made(tmp_path):
             links.public_address(folder)
     with pytest.raises(ValueError, match="https://"):
         links.nbgitpuller_link("hub.example.org", "https://git.example.org/a", "main")
+
+
+def test_links_open_the_lesson_in_the_chosen_language(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(links, "address_and_branch", lambda _: ("https://github.com/OWNER/course", "main"))
+    assert cli.main(["links", "--language", "zh"]) == 0
+    printed = unquote(capsys.readouterr().out)
+    assert "main?urlpath=lab/tree/notebooks/zh/00_start_here.ipynb)" in printed
+    assert printed.endswith("urlpath=lab/tree/course/notebooks/zh/00_start_here.ipynb\n")
+
+
+@pytest.fixture
+def copy(tmp_path, monkeypatch):
+    """Where to copy a small course in two languages."""
+    monkeypatch.setattr(editions, "COURSE", write_course(tmp_path / "course"))
+    return tmp_path / "copy"
+
+
+def test_two_languages_share_a_folder_and_no_file(copy):
+    assert cli.main(["copy", str(copy)]) == 0
+    (copy / editions.FIRST_LESSON).write_text("my work", encoding="utf-8")
+    english = files_in(copy)
+    assert cli.main(["copy", str(copy), "--language", "zh"]) == 0
+    chinese = files_in(copy / "zh")
+    assert files_in(copy) == english | {"zh" / place: content for place, content in chinese.items()}
+    assert chinese.keys() == english.keys()
+    assert "# 课程" in chinese[Path(editions.FIRST_LESSON)].decode()
+    assert {place.as_posix(): re.findall(r"\]\(([^x)][^)]*)", text.decode()) for place, text in chinese.items()} == {
+        "index.md": ["00_start_here.ipynb", "docs/install.md", "docs/speed.md"],
+        "00_start_here.ipynb": ["docs/install.md#在-binder-上", "docs/bp_helpers.py"],
+        "docs/install.md": ["../00_start_here.ipynb", "speed.md", "../index.md"],
+        "docs/speed.md": ["install.md"],
+        "docs/bp_helpers.py": [],
+    }
+
+
+def test_a_language_whose_lessons_are_not_built_is_refused(copy, capsys):
+    shutil.rmtree(editions.COURSE / "notebooks/zh")
+    assert cli.main(["copy", str(copy), "--language", "zh"]) == 1
+    assert "start.py translate" in capsys.readouterr().err and not copy.exists()
+
+
+def test_the_index_lists_every_lesson_and_page_and_no_command_for_a_clone(tmp_path):
+    copying.copy_lessons(tmp_path)
+    index = (tmp_path / "index.md").read_text(encoding="utf-8")
+    files = [*tmp_path.glob("*.ipynb"), *tmp_path.glob("docs/*.md")]
+    assert [file.name for file in files if f"]({file.relative_to(tmp_path).as_posix()})" not in index] == []
+    assert "start.py" not in index

@@ -7,71 +7,30 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 import urllib.error
-import urllib.request
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
+from classroom.launched import fetch, jupyterlab, posix_only
 
-from bp_course.classroom import launch
+from bp_course.classroom import editions
 
 ROOT = Path(__file__).parents[2]
-fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and locales")
 
 
-def wait_for(look, process):
-    while process.poll() is None:
-        with suppress(OSError, ValueError, StopIteration):
-            return look()
-        time.sleep(0.1)
-    pytest.fail(f"The launcher ended with status {process.returncode}.")
-
-
-@contextmanager
-def jupyterlab(folder, command, **variables):
-    """Gives the launcher, and the server's own description of itself, once the server answers."""
-    variables = {**os.environ, "JUPYTER_RUNTIME_DIR": str(folder), "JUPYTER_CONFIG_DIR": str(folder), **variables}
-    # With port 0 the system picks a free port. Two servers that start together can both choose 8888.
-    command = [*command, "--no-browser", "--ip=127.0.0.1", "--port=0"]
-    with (folder / "log").open("wb") as log:
-        launcher = subprocess.Popen(
-            command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
-        )
-    try:
-        server = wait_for(lambda: json.loads(next(folder.glob("jpserver-*.json")).read_bytes()), launcher)
-        # The server prints its address before it listens there.
-        wait_for(lambda: fetch(f"{server['url']}api").close(), launcher)
-        yield launcher, server
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(launcher.pid, signal.SIGKILL)
-        launcher.wait()
-
-
-@pytest.fixture
-def failing_warm_up(tmp_path):
-    """Variables under which the warm-up dies at once, as it does if a compiled library crashes."""
-    (tmp_path / "broken").mkdir()
-    (tmp_path / "broken/matplotlib.py").write_text("raise SystemError('broken')", encoding="utf-8")
-    return {"PYTHONPATH": os.pathsep.join([str(tmp_path / "broken"), str(ROOT)])}
-
-
-def test_start_opens_the_first_lesson_behind_a_token(tmp_path, failing_warm_up):
+@posix_only
+def test_start_opens_the_first_lesson_behind_a_token(tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/random.py").write_text("raise SystemExit('a student wrote this')", encoding="utf-8")
     command = [Path(sys.executable).with_name("bp-course"), "start", "mine"]
-    with jupyterlab(tmp_path, command, **failing_warm_up) as (_, server):
-        lesson = f"{server['url']}api/contents/{launch.FIRST_LESSON}"
+    with jupyterlab(tmp_path, command) as (_, server):
+        lesson = f"{server['url']}api/contents/{editions.FIRST_LESSON}"
         assert json.load(fetch(f"{lesson}?token={server['token']}"))["type"] == "notebook"
         with pytest.raises(urllib.error.HTTPError, match="403"):
             fetch(lesson)
     log = (tmp_path / "log").read_text(encoding="utf-8")
-    assert f"/lab/tree/{launch.FIRST_LESSON}?token=" in log
+    assert f"/lab/tree/{editions.FIRST_LESSON}?token=" in log
     assert "training may start slowly" in log and "SystemError" not in log
 
 
@@ -97,10 +56,11 @@ sys.exit(cli.main(["start", "mine", *sys.argv[1:]]))
 }
 
 
-def test_ctrl_c_in_the_windows_branches_shuts_jupyterlab_down(tmp_path, failing_warm_up):
+@posix_only
+def test_ctrl_c_in_the_windows_branches_shuts_jupyterlab_down(tmp_path):
     for name, source in AS_ON_WINDOWS.items():
         (tmp_path / name).write_text(source, encoding="utf-8")
-    with jupyterlab(tmp_path, [sys.executable, "outer.py"], **failing_warm_up) as (launcher, server):
+    with jupyterlab(tmp_path, [sys.executable, "outer.py"]) as (launcher, server):
         assert psutil.Process(server["pid"]).parent().ppid() == launcher.pid
         os.killpg(launcher.pid, signal.SIGINT)  # as a console does: to every program in it
         assert launcher.wait() == 0
@@ -134,6 +94,8 @@ def test_the_manual_names_the_versions_that_start_accepts():
 @pytest.fixture(scope="module")
 def gbk(tmp_path_factory):
     """The variables of a Chinese locale that is not UTF-8."""
+    if sys.platform != "linux":
+        pytest.skip("builds a locale with glibc's localedef")
     locales = tmp_path_factory.mktemp("locales")
     if not (shutil.which("localedef") and Path("/usr/share/i18n/locales/zh_CN").exists()):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("The `locales` package is not installed.")
