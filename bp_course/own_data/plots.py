@@ -308,9 +308,10 @@ def _along_x(axes: Axes, known: pd.Series, *more: pd.Series) -> list[np.ndarray]
         return [labels.get_indexer(pd.Index(values)) for values in columns]
     if kind == "date":
         axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
-        axes.xaxis.set_major_formatter(
-            ConciseDateFormatter(locator, **({} if current_language() == ENGLISH else MONTHS_IN_DIGITS))
-        )
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        if current_language() != ENGLISH:
+            axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, **MONTHS_IN_DIGITS))
+            axes.tick_params(axis="x", labelrotation=30)  # 2024-01 is wider than Jan
         return [(DAY_ZERO + values * DAY).to_numpy() for values in columns]
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=bool((columns[0] % 1 == 0).all())))
     return [values.to_numpy() for values in columns]
