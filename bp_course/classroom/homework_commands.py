@@ -4,23 +4,34 @@ import argparse
 from typing import Any
 
 from bp_course.files import typed_path
+from bp_course.language import _
 
 
 def add_commands(commands: Any) -> None:
     """Adds `sheets` and `assignment` to `commands`, the subparsers of the command line."""
-    sheets = commands.add_parser("sheets", help="write a hand-calculation sheet for each student, and a key")
-    sheets.add_argument("class_list", metavar="CLASS_LIST", type=typed_path, help="text, CSV or a workbook")
+    sheets = commands.add_parser("sheets", help=_("write hand-calculation sheets for each student, and a worked key"))
+    sheets.add_argument("class_list", metavar="CLASS_LIST", type=typed_path, help=_("text, CSV or a workbook"))
     sheets.add_argument(
-        "folder", metavar="DIR", nargs="?", type=typed_path, default="sheets", help="default: %(default)s"
+        "folder", metavar="DIR", nargs="?", type=typed_path, default="sheets", help=_("where they go (default: sheets)")
     )
-    sheets.add_argument("--seed", type=int, default=0, help="another seed gives everyone other numbers (default: 0)")
+    sheets.add_argument("--seed", type=int, default=0, help=_("another seed gives everyone other numbers (default: 0)"))
+    sheets.add_argument(
+        "--questions",
+        metavar="KIND",
+        nargs="+",
+        action="extend",
+        help=_("one or more of: sigmoid (the default), tanh, relu, two-outputs, momentum, softmax, stability"),
+    )
+    sheets.add_argument("--closed-book", action="store_true", help=_("leave the formulas off the sheets"))
     sheets.set_defaults(run=_sheets)
 
-    assignment = commands.add_parser("assignment", help="write an nbgrader assignment from the lessons' exercises")
-    assignment.add_argument("name", metavar="NAME", help="the assignment's name, such as week1")
-    assignment.add_argument("lessons", metavar="LESSON", nargs="+", type=int, help="a lesson's number")
+    assignment = commands.add_parser("assignment", help=_("write an nbgrader assignment"))
+    assignment.add_argument("name", metavar="NAME", help=_("the assignment's name, such as week1"))
     assignment.add_argument(
-        "--course", metavar="DIR", type=typed_path, default=".", help="nbgrader's folder (default: here)"
+        "lessons", metavar="LESSON", nargs="+", help=_("a lesson's number, or `digits` for the digit classifier")
+    )
+    assignment.add_argument(
+        "--course", metavar="DIR", type=typed_path, default=".", help=_("nbgrader's folder (default: here)")
     )
     assignment.set_defaults(run=_assignment)
 
@@ -29,12 +40,16 @@ def _sheets(options: argparse.Namespace) -> str:
     from .homework import read_class_list, write_sheets
 
     students = read_class_list(options.class_list)
-    sheets, key = write_sheets(students, options.folder, options.seed)
-    return f"Students: {len(students)}, from {students[0]} to {students[-1]}.\nPrint {sheets}, and keep {key}."
+    sheets, key = write_sheets(
+        students, options.folder, options.seed, options.questions or "sigmoid", options.closed_book
+    )
+    report = _("Students: {count}, from {first} to {last}.\nPrint {sheets}, and keep {key}.")
+    return report.format(count=len(students), first=students[0], last=students[-1], sheets=sheets, key=key)
 
 
 def _assignment(options: argparse.Namespace) -> str:
     from .homework import write_assignment
 
-    written = "".join(f"Wrote {path}\n" for path in write_assignment(options.name, options.lessons, options.course))
-    return f"{written}Next, in the course's folder: nbgrader generate_assignment {options.name}"
+    written = write_assignment(options.name, options.lessons, options.course)
+    next_step = _("Next, in the course's folder: nbgrader generate_assignment {name}").format(name=options.name)
+    return "\n".join([*(_("Wrote {path}").format(path=path) for path in written), next_step])

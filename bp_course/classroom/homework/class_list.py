@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from bp_course.language import N_, _, sentences
 from bp_course.own_data.tables.cells import read_cells, read_file
 
 from .leading_zeros import restore_leading_zeros
@@ -16,7 +17,7 @@ NUMBER = re.compile(
     r"|\w*([学學考][籍生员員]?[编編证證]?[号號]|[学學]生id)[a-z码碼]*"
 )
 MOST_UNNAMED_COLUMNS = 3
-ADD_HEADING = 'Put the heading "Name" or "姓名" above one column of names.'
+ADD_HEADING = N_('Put the heading "Name" or "姓名" above one column of names.')
 
 Rows = list[tuple[int, list[str]]]  # each with its number in the file
 
@@ -46,7 +47,7 @@ def read_class_list(path: str | Path) -> list[str]:
 
 
 def _entries(rows: Rows, spaced: bool) -> list[Entry]:
-    for place, (_, row) in enumerate(rows):
+    for place, (_number, row) in enumerate(rows):
         # A long list may repeat its headings on each page.
         below = [(number, other) for number, other in rows[place + 1 :] if other != row]
         if NAME.fullmatch(_heading("".join(row))):  # under a single heading, a comma is part of the name
@@ -88,8 +89,10 @@ def _is_spaced_heading(words: list[str], is_first: bool) -> bool:
 
 def _whole_lines(rows: Rows, spaced: bool) -> list[Entry]:
     lines = [(number, list(filter(None, row))) for number, row in rows]
-    if not spaced and any(len(line) > MOST_UNNAMED_COLUMNS for _, line in lines):
-        raise ValueError(f"The class list has several columns, and none is headed as the names. {ADD_HEADING}")
+    if not spaced and any(len(line) > MOST_UNNAMED_COLUMNS for _number, line in lines):
+        raise ValueError(
+            sentences(_("The class list has several columns, and none is headed as the names."), _(ADD_HEADING))
+        )
     return [Entry.from_line(number, " ".join(line)) for number, line in lines]
 
 
@@ -103,8 +106,10 @@ def _from_spaced_columns(headings: list[str], rows: Rows) -> list[Entry]:
     others = _whole_lines([line for line in lines if line not in full], spaced=True)
     if headings[names[0]].isascii() or not all(entry.is_remark for entry in others):
         raise ValueError(
-            "The columns of the class list are separated by spaces, so it is unclear where a name ends. "
-            "Separate them with commas or tabs."
+            _(
+                "The columns of the class list are separated by spaces, so it is unclear where a name ends. "
+                "Separate them with commas or tabs."
+            )
         )
     return _from_columns(headings, full)
 
@@ -112,7 +117,7 @@ def _from_spaced_columns(headings: list[str], rows: Rows) -> list[Entry]:
 def _from_columns(headings: list[str], rows: Rows) -> list[Entry]:
     names, numbers = _columns(NAME, headings), _columns(NUMBER, headings)
     if len({headings[column] for column in names}) < len(names):
-        raise ValueError(f"The class list has two lists side by side. {ADD_HEADING}")
+        raise ValueError(sentences(_("The class list has two lists side by side."), _(ADD_HEADING)))
 
     def joined(row: list[str], columns: list[int]) -> str:
         return " ".join(row[column] for column in columns if column < len(row) and row[column])

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bp_course.files import is_start_of, write_together
+from bp_course.language import _
 
 
 def write_new(texts: Mapping[Path, str]) -> None:
@@ -15,5 +16,6 @@ def write_new(texts: Mapping[Path, str]) -> None:
     cut_off = {path for path, content in contents.items() if is_start_of(path, content)}
     for path, content in contents.items():
         if path.exists() and not (cut_off and content.startswith(path.read_bytes())):
-            raise FileExistsError(f"{path} already exists, so nothing was written. Move it, or choose another place.")
+            message = _("{path} already exists, so nothing was written. Move it, or choose another place.")
+            raise FileExistsError(message.format(path=path))
     write_together(contents)

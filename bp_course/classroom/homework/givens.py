@@ -1,7 +1,8 @@
-"""One student's numbers for one step of backpropagation."""
+"""One student's numbers, and how they are drawn."""
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,37 @@ import numpy as np
 import bp_helpers as bp
 
 
+class Dice:
+    """Draws numbers that depend only on the text `seed`."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed)
+
+    def pick(self, options: Sequence[float]) -> float:
+        """One of the `options`."""
+        # Of all the ways to draw, only `random()` is promised not to change between versions of Python.
+        return options[int(self._random.random() * len(options))]
+
+    def signed(self, count: int, sizes: Sequence[int], over: int = 10) -> bp.Array:
+        """So many numbers (`count`) of either sign. The size of each is one of `sizes`, divided by `over`."""
+        return np.array([self.pick([-1, 1]) * self.pick(sizes) / over for _number in range(count)])
+
+    def network(self, sizes: Sequence[int], activations: list[str]) -> bp.Network:
+        """A network of these `sizes` and `activations`, with one decimal place in each weight and bias."""
+        # No factor is 0 or 1, which would hide its being left out. Larger output weights keep the hidden δ clear of 0.
+        weights = [
+            self.signed(units * inputs, range(5 if layer else 2, 10)).reshape(units, inputs)
+            for layer, (inputs, units) in enumerate(pairwise(sizes))
+        ]
+        return bp.Network(weights, [self.signed(units, range(1, 6)) for units in sizes[1:]], activations)
+
+    def two_inputs(self) -> bp.Array:
+        """An input below 1, and one above 1 in size."""
+        return np.array([self.pick([0.4, 0.5, 0.6, 0.7, 0.8]), self.pick([-1.5, -1.2, 1.2, 1.5])])
+
+
 class Givens(NamedTuple):
-    """The numbers that one student's sheet gives.
+    """The numbers that one student's sheet gives for the question ``sigmoid``.
 
     Parameters
     ----------
@@ -31,7 +61,7 @@ class Givens(NamedTuple):
 
 
 def problem_for(student: str, seed: int = 0) -> Givens:
-    """Give the numbers on one student's sheet. They do not depend on who else is in the class.
+    """Give one student's numbers for the question ``sigmoid``. They do not depend on who else is in the class.
 
     Parameters
     ----------
@@ -51,17 +81,6 @@ def problem_for(student: str, seed: int = 0) -> Givens:
     >>> x, t, learning_rate
     (array([0.6, 1.5]), 1, 0.5)
     """
-    rng = random.Random(f"{seed} {student}")
-
-    def pick(options: Sequence[float]) -> float:
-        # Of all the ways to draw, only `random()` is promised not to change between versions of Python.
-        return options[int(rng.random() * len(options))]
-
-    def signed(count: int, tenths: range) -> bp.Array:
-        return np.array([pick([-1, 1]) * pick(tenths) / 10 for _ in range(count)])
-
-    # No factor is 0 or 1, which would hide its being left out. Larger output weights keep the hidden δ clear of 0.
-    weights = [signed(4, range(2, 10)).reshape(2, 2), signed(2, range(5, 10)).reshape(1, 2)]
-    network = bp.Network(weights, [signed(2, range(1, 6)), signed(1, range(1, 6))], ["sigmoid", "sigmoid"])
-    x = np.array([pick([0.4, 0.5, 0.6, 0.7, 0.8]), pick([-1.5, -1.2, 1.2, 1.5])])
-    return Givens(network, x, t=pick([0, 1]), learning_rate=pick([0.5, 0.8, 1.5, 2]))
+    dice = Dice(f"{seed} {student}")
+    network = dice.network([2, 2, 1], ["sigmoid", "sigmoid"])
+    return Givens(network, dice.two_inputs(), t=dice.pick([0, 1]), learning_rate=dice.pick([0.5, 0.8, 1.5, 2]))

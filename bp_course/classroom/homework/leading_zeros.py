@@ -5,6 +5,8 @@ import re
 import zipfile
 from xml.etree import ElementTree
 
+from bp_course.language import _
+
 ZEROS = re.compile(r"(0{2,})(_.)?")
 # An .xls file's record of such a format: its type, length and number, then the text in one of two encodings.
 XLS_ZEROS = re.compile(rb"\x1e\x04.{6}(\x000{2,}|\x01(0\x00){2,})(?![.:0])", re.DOTALL)
@@ -14,7 +16,7 @@ def restore_leading_zeros(data: bytes, rows: list[list[str]]) -> list[list[str]]
     """The `rows` that were read from the file `data`, with whole numbers as the spreadsheet shows them."""
     if data.startswith(b"\xd0\xcf\x11\xe0") and XLS_ZEROS.search(data):
         raise ValueError(
-            "This .xls file shows numbers with leading zeros that it does not store. Save it as .xlsx or CSV."
+            _("This .xls file shows numbers with leading zeros that it does not store. Save it as .xlsx or CSV.")
         )
     widths = _widths(zipfile.ZipFile(io.BytesIO(data))) if data.startswith(b"PK\x03\x04") else {}
     return [[cell.zfill(widths.get((place, cell), 0)) for cell in row] for place, row in enumerate(rows, start=1)]

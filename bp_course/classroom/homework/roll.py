@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from bp_course.language import _
+
 STUDENT_NUMBER = re.compile(r"[A-Za-z/.-]*\d[A-Za-z\d/.-]*")
 # Most remarks give themselves away by their form. These words are for those that have the form of a name.
 REMARK = re.compile(
@@ -86,8 +88,9 @@ def students_among(entries: list[Entry]) -> list[str]:
     for entry in entries:
         is_head_count = str(len(students)) in re.findall(r"\d+", entry.label) and entry.place > students[-1].place
         if not (is_student(entry) or is_head_count or entry.form.colon):
-            raise ValueError(
-                f"Row {entry.place} of the class list, {entry.label!r}, is unlike the others, so it may not be a "
+            message = _(
+                "Row {row} of the class list, {text!r}, is unlike the others, so it may not be a "
                 "student. Delete it, or write it as the others are written."
             )
+            raise ValueError(message.format(row=entry.place, text=entry.label))
     return [entry.label for entry in students]

@@ -7,6 +7,7 @@ import sys
 import nbformat
 import pytest
 
+from bp_course.classroom.cli import main
 from bp_course.classroom.homework import write_assignment
 from bp_course.exercises import declared
 
@@ -42,6 +43,42 @@ def hand_in(course, student, answers):
         nbformat.write(notebook, folder / released.name)
 
 
+def marks(course, nbgrader):
+    nbgrader("export")
+    with (course / "grades.csv").open(encoding="utf-8") as file:
+        return {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in csv.DictReader(file)}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_real_nbgrader_marks_right_partly_right_and_empty_digit_classifiers(tmp_path, nbgrader, language):
+    assert main(["assignment", "week1", "digits", "--course", str(tmp_path), "--language", language]) == 0
+    nbgrader("generate_assignment", "week1")
+    released = "\n".join(cell.source for cell in nbformat.read(tmp_path / "release/week1/digits.ipynb", 4).cells)
+    assert not any(secret in released for secret in ["def hidden_", "np.exp", "delta1", "NotImplementedError"])
+
+    cells = nbformat.read(tmp_path / "source/week1/digits.ipynb", 4).cells
+    right = {cell.id: cell.source for cell in cells if cell.metadata.nbgrader.solution}
+    hand_in(tmp_path, "right", right)
+    expected = {"right": (15, 15)}
+    if language == "en":
+        partly = {name: right[name] for name in ["softmax-answer", "sgd_epoch-answer"]}
+        partly["gradients-answer"] = right["gradients-answer"].replace(" * (1 - A**2)", "")
+        partly["accuracy-answer"] = "def accuracy(parameters, X, labels):\n    return 0.75"
+        hand_in(tmp_path, "partly", partly)
+        hand_in(tmp_path, "empty", {})
+        expected |= {"partly": (7, 15), "empty": (0, 15)}
+    nbgrader("autograde", "week1", "--Execute.timeout=300")
+    assert marks(tmp_path, nbgrader) == expected
+
+
+def test_a_chinese_assignment_chooses_its_language_first(tmp_path):
+    assert main(["assignment", "week1", "1", "digits", "--course", str(tmp_path), "--language", "zh"]) == 0
+    for name in ["lesson01", "digits"]:
+        introduction, first, *_rest = nbformat.read(tmp_path / f"source/week1/{name}.ipynb", 4).cells
+        assert "提交" in introduction.source
+        assert first.source.startswith('import bp_course\n\nbp_course.set_language("zh")')
+
+
 def test_real_nbgrader_marks_right_partly_wrong_and_endless_work(tmp_path, nbgrader):
     exercises = {exercise.name: exercise for exercise in declared()["lesson01"]}
     write_assignment("week1", [1], tmp_path)
@@ -59,11 +96,7 @@ def test_real_nbgrader_marks_right_partly_wrong_and_endless_work(tmp_path, nbgra
     hand_in(tmp_path, "partly", right | wrong | untouched)
     hand_in(tmp_path, "endless", right | {"learn_from_one-answer": NEVER_ENDS})
     nbgrader("autograde", "week1", "--Execute.timeout=20")
-    nbgrader("export")
-
-    with (tmp_path / "grades.csv").open(encoding="utf-8") as file:
-        marks = {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in csv.DictReader(file)}
-    assert marks == {"right": (4, 4), "partly": (2, 4), "endless": (3, 4)}
+    assert marks(tmp_path, nbgrader) == {"right": (4, 4), "partly": (2, 4), "endless": (3, 4)}
 
 
 def test_every_lesson_makes_a_valid_notebook_with_one_mark_an_exercise(tmp_path):
@@ -85,7 +118,13 @@ def test_a_teachers_files_are_kept(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "lessons", "words"), [("a/b", [1], "only letters"), ("a", [99], "Choose from"), ("a", [], "Choose from")]
+    ("name", "lessons", "words"),
+    [
+        ("a/b", [1], "only letters"),
+        ("a", [99], "Choose from"),
+        ("a", [], "Choose from"),
+        ("a", ["digit"], "or `digits`"),
+    ],
 )
 def test_a_bad_request_is_refused(tmp_path, name, lessons, words):
     with pytest.raises(ValueError, match=words):

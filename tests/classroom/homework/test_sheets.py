@@ -1,4 +1,3 @@
-import html
 import math
 import re
 
@@ -6,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markupsafe import escape
 
 from bp_course.classroom.homework import problem_for, write_sheets
 
@@ -58,10 +58,18 @@ def test_sheets_that_were_handed_out_keep_their_key():
     assert [*net.weights[0].flat, *x, t, learning_rate] == [0.4, -0.3, -0.4, -0.7, 0.6, 1.5, 1.0, 0.5]
 
 
+def test_a_key_that_was_printed_keeps_its_answers(tmp_path):
+    _, key = write_sheets(["张三"], tmp_path, seed=1)
+    assert (
+        " ".join(blanks(key)[:13])
+        == "−0.7100 −1.6900 0.3296 0.1558 −0.3609 0.4107 0.1736 −0.1426 −0.0252 0.0150 −0.0470 0.0235 0.8235"
+    )
+
+
 def test_a_name_stays_text_and_the_seed_stays_secret(tmp_path):
     name = "<b>O'Neil & $y</b>"
     sheets, key = (path.read_text(encoding="utf-8") for path in write_sheets([name], tmp_path, seed=481766))
-    assert html.escape(name) in sheets and name not in sheets
+    assert escape(name) in sheets and name not in sheets
     assert "481766" in key and "481766" not in sheets
 
 

@@ -1,0 +1,46 @@
+"""The kinds of question. A kind is a function that fills a `Page` with numbers from `Dice`, and an entry in `DRAWN`."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from itertools import count
+
+from ..givens import Dice, problem_for
+from . import momentum, one_step, softmax, stability
+from .page import Page
+
+DRAWN: dict[str, Callable[[Page, Dice], None]] = {
+    "tanh": one_step.tanh,
+    "relu": one_step.relu,
+    "two-outputs": one_step.two_outputs,
+    "momentum": momentum.momentum,
+    "softmax": softmax.softmax,
+    "stability": stability.stability,
+}
+KINDS = ["sigmoid", *DRAWN]
+TOLERANCE = Decimal("0.0005")  # between a student who rounds at each line and one who never does
+SMALLEST = 4 * TOLERANCE  # so that a wrong sign, or a 0, is never within the tolerance
+
+
+def page_for(kind: str, student: str, seed: int) -> Page:
+    """The worked question of this `kind`. Its numbers depend on nothing else but the `student` and the `seed`."""
+    if kind == "sigmoid":  # `problem_for` promises these numbers, and keys in use have these unrounded answers
+        one_step.sigmoid(page := Page(rounds=False), problem_for(student, seed))
+        return page
+
+    def filled(attempt: int, rounds: bool) -> Page:
+        DRAWN[kind](page := Page(rounds), Dice(f"{seed} {student} {kind} {attempt}"))
+        return page
+
+    for attempt in count():
+        page = filled(attempt, rounds=True)
+        if page.is_fair and _is_clear_of_zero(page) and _agree(page, filled(attempt, rounds=False)):
+            break
+    return page
+
+
+def _is_clear_of_zero(page: Page) -> bool:
+    return sum(abs(line.answer) < SMALLEST for line in page.lines) == page.zeros
+
+
+def _agree(one: Page, other: Page) -> bool:
+    return all(abs(a.answer - b.answer) < TOLERANCE for a, b in zip(one.lines, other.lines, strict=True))

@@ -1,0 +1,26 @@
+import re
+
+import pytest
+from browser.harness import NO_BROWSER, find_browser
+from playwright.sync_api import sync_playwright
+
+from bp_course import set_language
+from bp_course.classroom.homework import write_sheets
+from bp_course.classroom.homework.questions import KINDS
+
+OVERFLOWING = "[...document.querySelectorAll('section, td, th')].filter(e => e.scrollWidth > e.clientWidth + 1).length"
+
+
+@pytest.mark.skipif(find_browser() is None, reason=NO_BROWSER)
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_question_prints_on_one_a4_page(tmp_path, language):
+    set_language(language)
+    students = ["张" * 100, "Ann"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_browser()) as browser:
+        page = browser.new_page()
+        for path in write_sheets(students, tmp_path, questions=KINDS):
+            page.goto(path.as_uri())
+            assert page.evaluate(OVERFLOWING) == 0
+            sizes = re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", page.pdf(prefer_css_page_size=True))
+            assert len(sizes) == len(students) * len(KINDS)
+            assert all(abs(int(width) - 595) <= 1 and abs(int(height) - 842) <= 1 for width, height in sizes)
