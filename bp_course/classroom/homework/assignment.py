@@ -14,6 +14,7 @@ from .digits import digits_notebook
 from .files import write_new
 
 DIGITS = "digits"
+TEST = 'verdict = check("{name}", {answer})\nassert verdict.passed, verdict.message\nprint(verdict)'  # not translated
 INTRODUCTION = N_("""\
 # Homework for lesson {number:02}
 
@@ -67,14 +68,13 @@ def _config() -> str:
 def _notebook(number: int, exercises: list[Exercise]) -> str:
     cells = [
         text_cell("introduction", _(INTRODUCTION).format(number=number)),
-        imports_cell(f"{Expression.imports}\nfrom bp_course.exercises import check, hint"),
+        imports_cell(f"{Expression.imports}\nfrom bp_course.exercises import check, hint"),  # not translated
     ]
     for exercise in exercises:
         name = exercise.name
-        test = f'verdict = check("{name}", {exercise.variable})\nassert verdict.passed, verdict.message\nprint(verdict)'
         cells += [
             text_cell(f"{name}-task", exercise.markdown_cell),
-            answer_cell(f"{name}-answer", translate_comments(exercise.starter), translate_comments(exercise.solution)),
-            marked_cell(name, 1, test),
+            answer_cell(f"{name}-answer", translate_comments(exercise.starter), exercise.worked_answer),
+            marked_cell(name, 1, TEST.format(name=name, answer=exercise.variable)),
         ]
     return notebook(cells)

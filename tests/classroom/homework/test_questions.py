@@ -1,4 +1,4 @@
-"""Each key, as it is printed, against a calculation that starts from the closed-book sheet and shares no code with it."""
+"""Each printed key, against a calculation that starts from the closed-book sheet and shares no code with it."""
 
 import html
 import math
@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bp_course import set_language
+from bp_course.classroom.cli import main
 from bp_course.classroom.homework import write_sheets
 from bp_course.classroom.homework.questions import KINDS, page_for
 
@@ -40,7 +41,7 @@ def printed(folder, students, seed=0, questions=KINDS, closed_book=True):
 
 
 def words(page):
-    return html.unescape(re.sub(r"<.*?>", "", page))
+    return html.unescape(re.sub(r"<.*?>", "", page.replace("</text>", " ")))
 
 
 def answers(page):
@@ -198,10 +199,20 @@ def test_chinese_pages_have_the_same_numbers_and_no_english(tmp_path):
     set_language("zh")
     sheets, keys = printed(tmp_path / "zh", ["张三"], closed_book=False)
     assert list(map(answers, keys)) == list(map(answers, english))
-    latin = set(re.findall(r"[A-Za-z]{3,}", words("".join(sheets + keys))))
+    latin = set(re.findall(r"[A-Za-z]{3,}", words("".join(sheets + keys).replace("<", " <"))))
     assert latin <= {"exp", "tanh", "max", "min", "ReLU", "softmax", "sigmoid"}
     for language, tag in [("en", "en"), ("zh", "zh-CN")]:
         assert f'<html lang="{tag}">' in (tmp_path / language / "sheets.html").read_text(encoding="utf-8")
+
+
+def test_the_manuals_exam_command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "class.csv").write_text("姓名\n张三\n李四\n", encoding="utf-8")
+    options = "--seed 9052 --questions relu momentum stability --closed-book --language zh"
+    assert main(["sheets", "class.csv", "exam", *options.split()]) == 0
+    assert capsys.readouterr().out.startswith("学生共 2 名")
+    for path in write_sheets(["张三", "李四"], "python", 9052, ["relu", "momentum", "stability"], closed_book=True):
+        assert (tmp_path / "exam" / path.name).read_bytes() == path.read_bytes()
 
 
 def test_kinds_may_be_typed_loosely(tmp_path):

@@ -34,7 +34,7 @@ from typing import Any
 
 import numpy as np
 
-from bp_course import datasets"""
+from bp_course import datasets"""  # not translated
 HELPERS: list[Callable] = [
     marking.from_scratch,
     marking.assert_close,

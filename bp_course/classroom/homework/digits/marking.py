@@ -33,7 +33,7 @@ def from_scratch(function: Callable, *arguments: Any) -> Any:
             result = function(*arguments)
         finally:
             sys.setprofile(before)
-            assert not used, _("Use only NumPy. Your function called: ") + ", ".join(used)
+            assert not used, _("Your function calls {library}. Use only NumPy.").format(library=min(used))
     assert result is not ... and result is not None, _("Your function does not return its result yet.")
     return result
 

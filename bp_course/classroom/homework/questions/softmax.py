@@ -20,13 +20,15 @@ def softmax(page: Page, dice: Dice) -> None:
         training.one_step(),
         _("The three outputs are a softmax layer. The loss $E$ is the cross-entropy, with the natural logarithm."),
     )
-    page.part(_("Forward"), ["$z = Σ w x + b$", "$S = Σ_k exp(z_k)$", "$y_k = exp(z_k) / S$", "$E = −Σ_k t_k ln(y_k)$"])
+    page.part(
+        _("Forward pass"), ["$z = Σ w x + b$", "$S = Σ_k exp(z_k)$", "$y_k = exp(z_k) / S$", "$E = −Σ_k t_k ln(y_k)$"]
+    )
     z = training.net_inputs(0, training.x)
     powers = page.row({f"exp(z_{unit})": exp(z_k) for unit, z_k in enumerate(z, start=1)}, is_hint=True)
     (S,) = page.row({"S": total(powers)}, is_hint=True)
     y = page.row(numbered("y", [power / S for power in powers]))
     page.row({"E": -ln(y[label])})
-    page.part(_("Backward, before any weight is changed"), ["$δ_k = y_k − t_k$"])
+    page.part(_("Backward pass, before any weight is changed"), ["$δ_k = y_k − t_k$"])
     deltas = page.row(numbered("δ^(1)", [y_k - t_k for y_k, t_k in zip(y, training.t, strict=True)]))
     training.update([training.x], [deltas])
     page.require([*z, *(one - other for one, other in combinations(z, 2))], 0.1, 2.5)

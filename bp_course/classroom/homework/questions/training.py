@@ -71,7 +71,7 @@ class Training:
         page, (hidden, output) = self.page, (ACTIVATIONS[name] for name in self.activations)
         forward = ["$z = Σ w x + b$", f"$a = {hidden.formula}$", "$z = Σ w a + b$"]
         forward += [f"$y = {output.formula.partition(' =')[0]}$", "$E = ½ Σ (y − t)²$"]
-        page.part(_("Forward"), forward)
+        page.part(_("Forward pass"), forward)
         self.hidden_z = self.net_inputs(0, self.x)
         a = page.row(numbered("a", list(map(hidden.function, self.hidden_z))))
         self.output_z = self.net_inputs(1, a)
@@ -86,7 +86,7 @@ class Training:
         ]
         if self.activations[0] == "relu":
             backward.append(_("$f′(z)$ is 1 where $z > 0$, and 0 elsewhere"))
-        page.part(_("Backward, before any weight is changed"), backward)
+        page.part(_("Backward pass, before any weight is changed"), backward)
         above = page.row(numbered("δ^(2)", [r * output.slope(y_k) for r, y_k in zip(self.residuals, y, strict=True)]))
         sums = [total([d * w[j] for d, w in zip(above, self.weights[1], strict=True)]) for j in range(len(a))]
         below = page.row(numbered("δ^(1)", [s * hidden.slope(a_j) for s, a_j in zip(sums, a, strict=True)]))
@@ -98,7 +98,9 @@ class Training:
             _("$∂E/∂w$ = the $δ$ of the unit that the weight enters × the value that it carries (1 for a bias)"),
             "$Δw ← −η ∂E/∂w + α Δw$" if momentum else "$Δw = −η ∂E/∂w$",
         ]
-        self.page.part(_("Update"), formulas, [_("Parameter"), _("Gradient $∂E/∂w$"), _("Change $Δw$"), _("New value")])
+        self.page.part(
+            _("Update the weights"), formulas, [_("Parameter"), _("Gradient $∂E/∂w$"), _("Change $Δw$"), _("New value")]
+        )
 
         def new_value(symbol: str, old: Term, gradient: Term) -> Term:
             # After the first step, the old value is one of the answers.
