@@ -171,6 +171,19 @@ def test_a_class_of_500_gets_500_questions(kind):
     assert len({tuple(line.answer for line in page_for(kind, f"学生{n}", 0).lines) for n in range(500)}) == 500
 
 
+def test_exams_that_were_handed_out_keep_their_key():
+    """Any change to a draw, or to what counts as fair, would give a teacher a key for other numbers."""
+    totals = {kind: str(sum(line.answer for line in page_for(kind, "张三", 1).lines)) for kind in KINDS[1:]}
+    assert totals == {
+        "tanh": "1.6059",
+        "relu": "3.3380",
+        "two-outputs": "0.1631",
+        "momentum": "1.9768",
+        "softmax": "1.5912",
+        "stability": "12.8420",
+    }
+
+
 def test_a_chance_match_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "bp_course.classroom.homework.sheets.page_for", lambda kind, _name, seed: page_for(kind, "", seed)
