@@ -318,7 +318,7 @@ async function adoptSliders(lab, model, outbox, signal) {
 
 /** Names the lab for screen readers, counts touches, and keeps JupyterLab's shortcuts from taking the lab's keys. */
 function adoptLab(lab, model, outbox, signal) {
-  Object.assign(lab, { role: "group", ariaLabel: model.get("facts").description });
+  Object.assign(lab, { role: "group", ariaLabel: model.get("facts").description, lang: model.get("facts").language });
   const onTouch = (event) => {
     if (event.repeat) return;
     outbox.touches++;

@@ -14,6 +14,8 @@ import ipywidgets
 import numpy as np
 from numpy.typing import NDArray
 
+from bp_course.language import current_language
+
 from .controls import follow_hand
 from .link import Link
 from .parts import PagePart
@@ -41,7 +43,8 @@ class View(PagePart):
         on_ready: Callable[[], object],
     ) -> None:
         ids = [slider.add_class(f"bp-slider-{index}").model_id for index, slider in enumerate(sliders)]
-        super().__init__(part="picture", facts={"description": description, "size": size, "sliders": ids, "tile": TILE})
+        facts = {"description": description, "language": current_language(), "size": size, "sliders": ids, "tile": TILE}
+        super().__init__(part="picture", facts=facts)
         self.sliders = sliders
         self.touch: str | None = None
         self.is_moving_a_slider = False

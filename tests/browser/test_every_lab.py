@@ -1,5 +1,7 @@
 """Each lab in real JupyterLab: it fits a laptop's screen, opens as it was asked to, and follows every slider."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -75,3 +77,12 @@ def test_a_number_typed_beside_each_slider_is_used_exactly_or_refused_in_view(no
         expect(refusal).to_contain_text("must be a")
         assert notebook.value(f"{name}.settings['{key}']") == value == float(readout.inner_text().replace("−", "-"))
     expect(lab.root.locator(".bp-error:visible")).to_have_count(0)
+
+
+def test_a_lab_in_chinese_tells_the_page_its_language_and_answers_its_buttons(jupyter):
+    with jupyter.notebook("from bp_course import labs, set_language\nset_language('zh')\nlabs.Neuron()") as notebook:
+        lab = notebook.lab(0)
+        expect(lab.root.locator(".bp-lab")).to_have_attribute("lang", "zh")
+        expect(lab.area()).to_have_attribute("aria-label", re.compile("^拖动直线[^a-z]*$"))
+        lab.button("单步").click()
+        expect(lab.status).to_contain_text("第 1 轮")

@@ -174,11 +174,8 @@ class Annealing(AdvisingLab):
             return Advice("cold", _("Too cold: the jumps become tiny before they find a solution.")), [[WARMER], best]
         if saturated > len(failed) / 2:
             text = _("Saturated: in {saturated} of the other {failed}, a layer sits on the sigmoid's flat ends.")
-            return Advice("saturated", text.format(saturated=saturated, failed=len(failed))), [
-                [SQUASH],
-                [SQUASH, NO_LIMIT],
-                best,
-            ]
+            finding = Advice("saturated", text.format(saturated=saturated, failed=len(failed)))
+            return finding, [[SQUASH], [SQUASH, NO_LIMIT], best]
         text = _("The other {failed} have stalled, or need more time.").format(failed=len(failed))
         first = [NO_JUMPS] if settings["width"] == 1 else [SQUASH]
         return Advice("stalled", text), [first, [SQUASH, NO_LIMIT], best]

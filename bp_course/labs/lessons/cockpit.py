@@ -13,7 +13,7 @@ from bp_course.figures.style import GREY
 from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.gestures import Pointer
-from bp_course.language import N_, _, listed, sentences
+from bp_course.language import N_, _, sentences
 
 from .cockpit_advice import HIDDEN, HIGHEST_RATE, LOWEST_RATE, MOST_UNITS, advise, suited_rate
 from .cockpit_curve import ErrorPanel
@@ -361,7 +361,7 @@ class Cockpit(AnimatedLab):
 
     def _pin(self) -> None:
         net = self._run.network
-        run = listed([f"{'-'.join(map(str, net.sizes))} {_(net.activations[0])}", self.changes[0]])
+        run = f"{'-'.join(map(str, net.sizes))} {_(net.activations[0])}, {self.changes[0]}"
         label = _("pinned: {run}, then steered") if len(self.changes) > 1 else _("pinned: {run}")
         self._curve.pin(self.errors, label.format(run=run))
 
