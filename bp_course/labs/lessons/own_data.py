@@ -147,7 +147,8 @@ class OwnData(Lab):
             plots.draw_classes(left, right, self.result.evidence[0], self.result.confusion)
         summary = self.result.summary
         download = link(_("Download the forecast"), "forecast.csv", "text/csv", spreadsheet_csv(summary))
-        self._report.value = self._report_link + (as_table(summary) + download if len(summary) else "") + notes
+        table = as_table(self.result.translated.summary) + download if len(summary) else ""
+        self._report.value = self._report_link + table + notes
         return sentences(*self.result.notes)
 
     def _value(self, name: str) -> Any:
