@@ -18,6 +18,7 @@ NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("[a-z][a-z]/[0-9]*.ipynb")])
 BASE_URL = "/user/teacher"
 WALK = Path(__file__).with_name("slide_walk.js").read_text(encoding="utf-8")
+CLICKERS = [("PageDown", "PageUp"), ("Space", "Shift+Space"), ("ArrowRight", "ArrowLeft")]
 START = ".jp-NotebookPanel:not(.lm-mod-hidden) [data-command='bp-course:slides']"
 
 pytestmark = pytest.mark.skipif(find_browser() is None, reason=NO_BROWSER)
@@ -69,6 +70,8 @@ def open_deck(classroom):
             }""",
             [path.name, kernel],
         )
+        if kernel:
+            page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
         return Deck(page, path)
 
     yield open_
@@ -135,6 +138,7 @@ def test_page_down_shows_all_of_a_lesson_in_order_with_nothing_cut_off(open_deck
     deck.walk()
     deck.assert_all_was_seen(len(content.cells))
     deck.page.keyboard.press("Escape")
+    expect(deck.page.locator(".jp-Cell.jp-mod-active")).to_be_in_viewport()
     assert deck.content() == before
 
 
@@ -151,22 +155,21 @@ def test_one_click_wakes_the_labs_of_lesson_04_and_the_clicker_works_after_each_
         assert deck.cells_in_view() == [index]
         return index, deck.lab(index)
 
-    def assert_clicker_works(index):
-        for forward, back in [("PageDown", "PageUp"), ("Space", "Shift+Space"), ("ArrowRight", "ArrowLeft")]:
-            yield
-            deck.press(forward)
-            assert deck.cells_in_view()[0] == index + 1
-            deck.press(back)
-            assert deck.cells_in_view() == [index]
+    def assert_keys_leave_and_return(index, forward, back):
+        deck.press(forward)
+        assert deck.cells_in_view()[0] == index + 1
+        deck.press(back)
+        assert deck.cells_in_view() == [index]
 
     index, lab = show("Microscope")
     slider = lab.slider("learning rate")
-    for turn, _ in enumerate(assert_clicker_works(index)):
-        fraction, before = [0.2, 0.8, 0.4][turn], deck.value("microscope.settings")
+    for fraction, keys in zip([0.2, 0.8, 0.4], CLICKERS, strict=True):
+        before = deck.value("microscope.settings")
         lab.grab(slider)
         lab.pull(slider, fraction)
         lab.release()
         deck.wait_until(f"microscope.settings != {before}")
+        assert_keys_leave_and_return(index, *keys)
         assert lab.position(slider) == pytest.approx(fraction, abs=0.05)
     lab.type(slider, "0.25")
     deck.wait_until("microscope.settings['learning_rate'] == 0.25")
@@ -174,9 +177,10 @@ def test_one_click_wakes_the_labs_of_lesson_04_and_the_clicker_works_after_each_
     assert deck.cells_in_view()[0] == index + 1
 
     index, lab = show("Cockpit")
-    for turn, _ in enumerate(assert_clicker_works(index)):
+    for epoch, keys in enumerate(CLICKERS, 1):
         lab.button("Step").click()
-        expect(lab.status).to_contain_text(f"Epoch {turn + 1},")
+        expect(lab.status).to_contain_text(f"Epoch {epoch},")
+        assert_keys_leave_and_return(index, *keys)
     expect(lab.status).to_contain_text("Epoch 3,")  # Space did not press the button again
     lab.click((0.5, 0.5))
     expect(lab.status).to_contain_text("of 5 samples")
@@ -197,6 +201,17 @@ def test_one_click_wakes_the_labs_of_lesson_04_and_the_clicker_works_after_each_
     deck.start()
     assert deck.value("id(cockpit)") == cockpit
     assert [cell["source"] for cell in deck.content()["cells"]] == [cell.source for cell in content.cells]
+
+
+def test_a_lesson_that_was_begun_is_run_from_where_it_stopped(open_deck):
+    sources = ["from bp_course import language\nruns = []", "runs.append(2)", "runs.append(3)"]
+    content = small_deck()
+    content.cells = [new_code_cell(source, execution_count=n) for n, source in enumerate(sources, 1)]
+    deck = open_deck(content, kernel=True)
+    deck.run(0)
+    deck.value("runs.append('by hand')")
+    deck.start()
+    assert deck.value("runs") == ["by hand", 2, 3]
 
 
 def small_deck():
@@ -264,7 +279,6 @@ def test_the_other_keys_of_a_clicker_and_the_bar(open_deck):
 
 def test_code_is_typed_and_run_on_its_slide(open_deck):
     deck = open_deck(small_deck(), kernel=True)
-    deck.page.wait_for_function(f"{PANEL}.sessionContext.session?.kernel?.status === 'idle'")
     deck.start()
     assert deck.value("'total' in dir()") is False  # only lessons are run unasked
     deck.go_to(3)
@@ -282,12 +296,27 @@ def test_code_is_typed_and_run_on_its_slide(open_deck):
     assert deck.content()["cells"][3]["source"] == "total = 0; b = 1.5; b + 24"
 
 
-def test_the_words_follow_the_language_of_the_menus(open_deck):
-    deck = open_deck(small_deck())
-    deck.page.evaluate("document.documentElement.lang = 'zh-CN'")  # as JupyterLab's language pack does
-    try:
-        deck.start()
-        deck.page.get_by_role("button", name="下一张").click()
-        assert deck.cells_in_view() == [1]
-    finally:
-        deck.page.evaluate("document.documentElement.lang = 'en'")
+@pytest.mark.parametrize(
+    ("place", "locale", "start", "forward"),
+    [("notebooks", "en", "Slides", "Next slide"), ("lab/workspaces/zh/tree", "zh_CN", "幻灯片", "下一张")],
+    ids=["Notebook 7", "Chinese menus"],
+)
+def test_the_view_menu_starts_the_slides_in_other_front_ends(classroom, place, locale, start, forward):
+    server, _page = classroom
+    setting = server.folder.parent / "settings/@jupyterlab/translation-extension/plugin.jupyterlab-settings"
+    setting.parent.mkdir(exist_ok=True)
+    setting.write_text(json.dumps({"locale": locale}), "utf-8")
+    nbformat.write(small_deck(), server.folder / f"{locale}.ipynb")
+    with server.browser.new_page(viewport=SCREEN) as page:
+        page.set_default_timeout(PATIENCE * 1000)
+        page.goto(f"{server.address}{BASE_URL}/{place}/{locale}.ipynb?token={server._token}")
+        expect(page.locator(START)).to_have_text(start)
+        setting.unlink()
+        page.locator(".jp-Notebook h1").click()
+        page.locator(".lm-MenuBar-item").nth(2).click()
+        page.get_by_role("menuitem", name=start, exact=True).click()
+        page.get_by_role("button", name=forward).click()
+        expect(page.locator(".jp-Notebook h1")).to_be_hidden()
+        page.keyboard.press("Space")
+        page.locator(".jp-Notebook details p").click()  # fails if anything covers it
+        assert page.locator(".jp-Notebook").bounding_box()["width"] == SCREEN["width"]

@@ -1,4 +1,5 @@
 // What JupyterLab expects of a prebuilt extension: a container that hands over its plugin. Ours needs no bundler.
+// This folder is not named static/, because browsers would keep those files for a year, even after an upgrade.
 (window._JUPYTERLAB ??= {})["bp-course-slides"] = ((here) => ({
   init() {},
   async get() {

@@ -15,7 +15,7 @@ const JOINED = `:is(h1, h2, h3, h4, summary) + *, p + :is(ol, ul), p:has(> mjx-c
 // A question or an exercise ends its page, because what follows may give the answer away.
 const ASKS = { markdown: /[?？][*\s]*$/, code: /^check\(/m };
 const LINE_COST = 3; // of a cut in printed text
-const SHRINK_COST = 30; // times the square of the fraction by which a page is too long
+const SHRINK_COST = 45; // times the square of the fraction by which a page is too long
 
 /** The `cells` as a list of {title, level, cells}. Each heading begins a section, and the title stands alone. */
 export function sections(cells) {
@@ -44,8 +44,9 @@ function cuts(cells, strip) {
   const found = [];
   for (const { node, model } of cells) {
     const whole = measure(node, strip);
-    // Code belongs with the words that introduce it.
-    found.push({ y: whole.top, cost: model.type === "code" ? 0.3 : 0 });
+    // Code belongs with the words that introduce it, and a figure with those that say what to see in it.
+    const isUnderFigure = node.previousElementSibling?.querySelector(".jp-RenderedImage");
+    found.push({ y: whole.top, cost: model.type === "code" ? 0.3 : isUnderFigure ? 0.7 : 0 });
     const inside = new Map();
     for (const [parts, cost] of CUTS) {
       for (const part of node.querySelectorAll(parts)) {

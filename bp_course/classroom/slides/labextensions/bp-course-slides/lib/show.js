@@ -88,7 +88,7 @@ export class Show {
     connect(this.app.shell.currentChanged, () => this.app.shell.currentWidget === this.panel || this.leave());
   }
 
-  /** Runs a lesson whose kernel has run nothing yet, because until then its labs are pictures. */
+  /** Runs the rest of a lesson, from where its kernel has got to, because until then its labs are pictures. */
   async wake() {
     const { sessionContext, content } = this.panel;
     const isLesson = content.widgets.some(({ model }) => /^from bp_course\b/m.test(model.sharedModel.getSource()));
@@ -96,7 +96,11 @@ export class Show {
     await this.whileRunning(async () => {
       await sessionContext.ready;
       const reply = await sessionContext.session?.kernel?.requestExecute({ code: "", silent: true }).done;
-      if (this.isOn && reply?.content.execution_count === 0) await this.app.commands.execute("notebook:run-all-cells");
+      const done = reply?.content.execution_count; // a cell with a higher number was run by an earlier kernel
+      const first = content.widgets.findIndex(({ model }) => done === 0 || model.executionCount > done);
+      if (!this.isOn || first < 0) return;
+      content.activeCellIndex = first;
+      await this.app.commands.execute("notebook:run-all-below");
     });
   }
 
@@ -241,8 +245,9 @@ export class Show {
     this.ending.abort();
     if (document.fullscreenElement) document.exitFullscreen();
     if (this.notebook.isDisposed) return;
-    this.notebook.activeCellIndex = this.notebook.widgets.indexOf(this.place.cell);
-    this.notebook.scrollToItem(this.notebook.activeCellIndex, "start").catch(() => {}); // a later scroll may cancel it
+    const index = (this.notebook.activeCellIndex = this.notebook.widgets.indexOf(this.place.cell));
+    // JupyterLab first gives the cells their sizes again. A later scroll may cancel this one.
+    requestAnimationFrame(() => this.notebook.scrollToItem(index, "start").catch(() => {}));
   }
 }
 
