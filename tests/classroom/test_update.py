@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 ROOT = Path(__file__).parents[2]
 UPDATER = "update.py"
@@ -112,6 +114,27 @@ def test_answers_are_kept(course, clone, habit):
         ["w = 42"],
         ["w = 43"],
     ]
+
+
+NAMES = st.sets(st.sampled_from([XOR, NEURON, "docs/old.md", "新 文件.txt", "data/[a].csv"]))
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(theirs=NAMES, committed=NAMES, saved=NAMES)
+def test_every_saved_file_survives_and_every_new_one_arrives(tmp_path_factory, course, theirs, committed, saved):
+    folder = tmp_path_factory.mktemp("any")
+    git(folder, "clone", "--quiet", course, "theirs")
+    git(folder, "clone", "--quiet", "theirs", "mine")
+    new = {name: f"new {name}" for name in theirs | {"version"}}
+    commit(folder / "theirs", new)
+    work = {name: f"committed {name}" for name in committed}
+    if work:
+        commit(folder / "mine", work)
+    work |= {name: f"saved {name}" for name in saved}
+    write(folder / "mine", work)
+    subprocess.run([sys.executable, ROOT / UPDATER], cwd=folder / "mine", check=True)
+    assert (work | new).items() <= files_in(folder / "mine").items()
+    assert kept(folder / "mine") == {name: work[name] for name in work.keys() & new}
 
 
 def test_a_lesson_that_was_only_run_is_told_apart(clone):
