@@ -36,8 +36,8 @@ class ErrorPanel:
             [], [], "o-.", color=GREEN, mfc="white", linewidth=1.6, label=_("held out"), **curve
         )
         (self._curve,) = axes.plot([], [], "o-", color=BLUE, label=_("training"), **curve)
-        place: dict[str, Any] = {"loc": "upper right", "bbox_to_anchor": (0.93, -0.22), "borderaxespad": 0}
-        self._legend = axes.legend(handles=[self._curve, self._held_out], ncols=2, frameon=False, **place)
+        place: dict[str, Any] = {"bbox_to_anchor": (0.93, -0.22), "borderaxespad": 0, "frameon": False}
+        self._legend = axes.legend(handles=[self._curve, self._held_out], ncols=2, loc="upper right", **place)
         for line in self._legend.get_lines():
             line.set_animated(False)
         text: dict[str, Any] = {"fontsize": 9.5, "transform": axes.transAxes}

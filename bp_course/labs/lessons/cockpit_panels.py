@@ -69,8 +69,8 @@ class Plane:
             return
         self._class_names = names
         lines = [*self._training, self._held_out[0]][: len(names)]
-        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-        legend = self.axes.legend(lines, [" "] * len(names), frameon=False, handletextpad=0, **place)
+        place: dict[str, Any] = {"bbox_to_anchor": (1, 1), "borderaxespad": 0, "frameon": False}
+        legend = self.axes.legend(lines, [" "] * len(names), loc="upper left", handletextpad=0, **place)
         for target, (marker, text) in enumerate(zip(legend.get_lines(), legend.get_texts(), strict=True)):
             marker.set(markersize=6, markeredgewidth=0.9, animated=False)
             text.set(**users_label(names[target], longest=LONGEST_CLASS))
