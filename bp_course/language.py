@@ -43,6 +43,18 @@ def locale_of(code: str) -> str:
     return f"{name}_{region}" if region else name
 
 
+def in_language(path: str, language: str) -> str:
+    """The path in the repository of the English file `path`, translated into `language`.
+
+    >>> in_language("notebooks/04_xor.ipynb", "zh"), in_language("README.md", "zh")
+    ('notebooks/zh/04_xor.ipynb', 'README.zh.md')
+    """
+    if language == ENGLISH:
+        return path
+    folder, _slash, name = path.rpartition("/")
+    return f"{folder}/{language}/{name}" if folder else name.replace(".", f".{language}.", 1)
+
+
 def set_language(language: str) -> None:
     """Choose the language of labs, figures, hints, verdicts, reports and errors that are made from now on.
 

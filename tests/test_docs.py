@@ -9,10 +9,14 @@ from urllib.parse import unquote
 import pytest
 
 from bp_course.classroom import launch
+from bp_course.language import languages, set_language
+from bp_course.markdown_links import anchors
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
+TRANSLATED_PAGES = sorted([*ROOT.glob("README.*.md"), *ROOT.glob("docs/*/*.md")])
+TRANSLATED_LESSONS = sorted(ROOT.glob("notebooks/[!.]*/*.ipynb"))
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -28,11 +32,8 @@ def prose(path):
     return re.sub(r"```.*?```", "", text, flags=re.DOTALL)
 
 
-def anchors(path):
-    headings = re.findall(r"^#+ (.+)", prose(path), re.MULTILINE)
-    if path.suffix == ".ipynb":
-        return {heading.replace(" ", "-") for heading in headings}
-    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+def place(path):
+    return path.relative_to(ROOT).as_posix()
 
 
 def broken_links(path):
@@ -40,19 +41,24 @@ def broken_links(path):
     for link in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(path))):
         file, _, anchor = unquote(link).partition("#")
         target = path.parent / file if file else path
-        if "://" not in link and not (target.exists() and (not anchor or anchor in anchors(target))):
+        if "://" not in link and not (
+            target.exists() and (not anchor or anchor in anchors(prose(target), target.suffix == ".ipynb"))
+        ):
             broken.append(link)
     return broken
 
 
-@pytest.mark.parametrize("path", PAGES + LESSONS, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES + LESSONS + TRANSLATED_PAGES + TRANSLATED_LESSONS, ids=place)
 def test_no_link_is_broken(path):
     assert broken_links(path) == []
 
 
-def test_no_link_is_broken_in_a_students_copy(tmp_path):
+@pytest.mark.parametrize("language", languages())
+def test_no_link_is_broken_in_a_students_copy(tmp_path, language):
+    set_language(language)
     launch.copy_lessons(tmp_path)
-    copies = [*tmp_path.glob("*.ipynb"), *tmp_path.glob("docs/*.md")]
+    copies = [*tmp_path.rglob("*.ipynb"), *tmp_path.rglob("*.md")]
+    assert len(copies) > len(LESSONS)
     assert {path.name: broken for path in copies if (broken := broken_links(path))} == {}
 
 
@@ -71,7 +77,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     runpy.run_path(str(script), run_name="examples")
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.name)
+@pytest.mark.parametrize("lesson", LESSONS + TRANSLATED_LESSONS, ids=place)
 def test_a_lesson_is_saved_whole_with_described_pictures_and_slides(lesson):
     code = cells(lesson, "code")
     assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
@@ -81,5 +87,5 @@ def test_a_lesson_is_saved_whole_with_described_pictures_and_slides(lesson):
         "".join(output["data"]["text/plain"]) for output in outputs if "image/png" in output.get("data", {})
     ]
     assert descriptions
-    assert min(len(description.split()) for description in descriptions) > 5
+    assert min(len(re.findall(r"[A-Za-z0-9]+|\w", description)) for description in descriptions) > 5
     assert cells(lesson, "markdown")[0]["metadata"]["slideshow"]["slide_type"] == "slide"

@@ -12,11 +12,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bp_course.files import is_start_of, write_together
-from bp_course.language import ENGLISH, _, current_language, listed, ngettext, sentences
+from bp_course.language import ENGLISH, _, current_language, in_language, listed, ngettext, sentences
 from bp_course.markdown_links import FENCE, anchors, rewrite_links
 
 from . import editions
-from .editions import in_language
 
 INDEX = "index.md"
 DISK_BLOCK = 512  # bytes. A full disk cuts a file off at a multiple of this.

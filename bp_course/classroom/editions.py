@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
-from bp_course.language import ENGLISH, _, languages
+from bp_course.language import ENGLISH, _, in_language, languages
 
 FIRST_LESSON = "00_start_here.ipynb"
 
@@ -10,18 +10,6 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the lessons inside the package. In a checkout they lie beside it.
 COURSE = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent
 HELPERS = _PACKAGE.parent / "bp_helpers.py"
-
-
-def in_language(path: str, language: str) -> str:
-    """The path in the repository of the English file `path`, translated into `language`.
-
-    >>> in_language("notebooks/04_xor.ipynb", "zh"), in_language("README.md", "zh")
-    ('notebooks/zh/04_xor.ipynb', 'README.zh.md')
-    """
-    if language == ENGLISH:
-        return path
-    folder, _slash, name = path.rpartition("/")
-    return f"{folder}/{language}/{name}" if folder else name.replace(".", f".{language}.", 1)
 
 
 def first_lesson(language: str) -> str:

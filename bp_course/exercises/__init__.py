@@ -1,4 +1,4 @@
-"""Exercises with a checker that names the mistake. docs/exercises.md shows how to use and declare them."""
+"""Exercises with a checker that names the mistake. docs/writing-exercises.md shows how to declare one."""
 
 from .catalogue import answer, check, declared, hint
 from .cell_watch import watch_cells

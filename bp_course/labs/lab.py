@@ -1,4 +1,4 @@
-"""The one mechanism under every lab. docs/labs.md shows how to write a lab with it."""
+"""The one mechanism under every lab. docs/writing-labs.md shows how to write a lab with it."""
 
 import asyncio
 import threading

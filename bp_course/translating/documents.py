@@ -9,7 +9,7 @@ import nbformat
 from babel.messages import Catalog
 
 from bp_course.exercises import declared
-from bp_course.language import ENGLISH, translate_comments, using_language
+from bp_course.language import ENGLISH, in_language, translate_comments, using_language
 from bp_course.markdown_links import anchors, rewrite_links
 
 from .catalogues import read_catalogue
@@ -17,7 +17,7 @@ from .messages import PACKAGE, message_templates
 from .passages import Translate, translate_code, translate_prose
 
 ROOT = PACKAGE.parent
-MAINTAINERS_PAGES = {"architecture", "speed", "translating"}  # these stay in English
+MAINTAINERS_PAGES = {"architecture", "speed", "translating", "writing-exercises", "writing-labs"}  # not translated
 Cell = tuple[str, str]  # "markdown" or "code", and the source. A page is one Markdown cell.
 
 
@@ -39,9 +39,7 @@ class Document:
 
     def place_in(self, language: str) -> PurePosixPath:
         """The path of its edition in `language`."""
-        if not self.place.parent.name:
-            return self.place.with_suffix(f".{language}.md")
-        return self.place.parent / language / self.place.name
+        return PurePosixPath(in_language(str(self.place), language))
 
     def template(self) -> Catalog:
         """Its English passages."""
