@@ -142,7 +142,7 @@ def _picture_descriptions(lesson: Path) -> list[str]:
 
 
 def _add_buttons(edition: Edition, app: Sphinx, name: str, _template: str, context: dict[str, Any], _page: Any) -> None:
-    """Gives templates/page.html the buttons above the page `name`."""
+    """Gives the templates the buttons above the page `name`."""
     source = edition.sources.get(name)
     buttons = []
     if name == HOME and context["next"]:
