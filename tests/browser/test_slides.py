@@ -19,7 +19,7 @@ LESSONS = sorted([*NOTEBOOKS.glob("[0-9]*.ipynb"), *NOTEBOOKS.glob("[a-z][a-z]/[
 BASE_URL = "/user/teacher"
 WALK = Path(__file__).with_name("slide_walk.js").read_text(encoding="utf-8")
 CLICKERS = [("PageDown", "PageUp"), ("Space", "Shift+Space"), ("ArrowRight", "ArrowLeft")]
-START = ".jp-NotebookPanel:not(.lm-mod-hidden) [data-command='bp-course:slides']"
+START = ".jp-NotebookPanel [data-command='bp-course:slides']"
 
 pytestmark = pytest.mark.skipif(find_browser() is None, reason=NO_BROWSER)
 

@@ -2,16 +2,18 @@
 
 const HEADING = /^\s*(#{1,6}) +(.*)/;
 const LAB = ".jp-OutputArea-child:has(.jupyter-widgets, .bp-asleep), .jp-OutputArea-child:has(+ * .bp-asleep)";
+const READOUT = ".bp-lab > :has(.bp-picture) ~ *"; // such as the table under a forecast
 // A page may end above any of these parts of a cell, at this cost. The last that matches counts. A page costs 1.
 const CUTS = [
   [".jp-RenderedHTMLCommon > *, details > *", 0.5],
   [".jp-RenderedHTMLCommon li", 0.9],
-  [".jp-OutputArea-child", 1.2],
+  [`.jp-OutputArea-child, ${READOUT}`, 1.2],
   [".cm-line, tbody > tr", 3],
 ];
 // A heading, or the words that lead to a formula or a list, stay with what follows. So do answers that are closed.
 const JOINED = `:is(h1, h2, h3, h4, summary) + *, p + :is(ol, ul), p:has(> mjx-container[display]:only-child),
-  details:not([open]), details:not([open]) *, summary, li:first-child, tr:first-child, .jupyter-widgets *`;
+  details:not([open]), details:not([open]) *, summary, li:first-child, tr:first-child,
+  .jupyter-widgets :not(${READOUT}, ${READOUT} tr)`;
 // A question or an exercise ends its page, because what follows may give the answer away.
 const ASKS = { markdown: /[?？][*\s]*$/, code: /^check\(/m };
 const LINE_COST = 3; // of a cut in printed text

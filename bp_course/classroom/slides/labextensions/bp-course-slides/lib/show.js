@@ -6,6 +6,7 @@ import { measure, paginate, sections } from "./pages.js";
 
 const MARGIN = 16; // pixels of the screen
 const LEAST_ROOM = 500; // a wide, low window still has this much of the strip on a page
+const SETTLING_FRAMES = 10;
 
 export class Show {
   isOn = false;
@@ -245,9 +246,17 @@ export class Show {
     this.ending.abort();
     if (document.fullscreenElement) document.exitFullscreen();
     if (this.notebook.isDisposed) return;
-    const index = (this.notebook.activeCellIndex = this.notebook.widgets.indexOf(this.place.cell));
-    // JupyterLab first gives the cells their sizes again. A later scroll may cancel this one.
-    requestAnimationFrame(() => this.notebook.scrollToItem(index, "start").catch(() => {}));
+    this.notebook.activeCellIndex = this.notebook.widgets.indexOf(this.place.cell);
+    scrollToActiveCell(this.notebook);
+  }
+}
+
+/** The cells above take some frames to settle at their sizes, and each change moves the active one. */
+async function scrollToActiveCell(notebook) {
+  for (let frame = 0; frame < SETTLING_FRAMES; frame++) {
+    await new Promise(requestAnimationFrame);
+    if (notebook.isDisposed || notebook.hasClass("bp-slides")) return;
+    notebook.scrollToItem(notebook.activeCellIndex, "start").catch(() => {}); // a later scroll may cancel it
   }
 }
 
