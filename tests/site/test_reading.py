@@ -10,7 +10,7 @@ from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
-from browser.harness import NO_BROWSER, SCREEN, find_browser
+from browser.harness import NO_BROWSER, SCREEN, _launch, find_browser
 from playwright.sync_api import expect, sync_playwright
 
 from bp_course.language import languages
@@ -65,7 +65,7 @@ def site(tmp_path_factory):
 def browser():
     if find_browser() is None:
         (pytest.fail if os.environ.get("CI", "").lower() in ("true", "1") else pytest.skip)(NO_BROWSER)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_browser()) as chromium:
+    with sync_playwright() as playwright, _launch(playwright, firefox=False) as chromium:
         yield chromium
 
 
