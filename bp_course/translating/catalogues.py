@@ -61,8 +61,9 @@ def faults_of(message: Message | None, language: str) -> list[str]:
     if message.fuzzy:
         return ["The English has changed. Revise the translation, and delete its fuzzy mark."]
     # A language with one form for every count translates the plural, which shows the count.
-    pairs = zip(reversed(_forms(message.id)), reversed(_forms(message.string)), strict=False)
-    return [fault for english, form in pairs for fault in disagreements(english, form, message.context, language)]
+    english, forms = _forms(message.id), _forms(message.string)
+    pairs = zip([english[0] if len(forms) > 1 else english[-1], *[english[-1]] * len(forms)], forms, strict=False)
+    return [fault for source, form in pairs for fault in disagreements(source, form, message.context, language)]
 
 
 def catalogue_faults(language: str, name: str, template: Catalog) -> Iterator[str]:

@@ -45,7 +45,7 @@ def fill(path):
         catalogue = pofile.read_po(file)
     for message in list(catalogue)[1:]:
         if message.pluralizable:
-            message.string = tuple(f"{form} é" for form in message.id)
+            message.string = (f"{message.id[0]} é", *[f"{message.id[1]} é"] * (catalogue.num_plurals - 1))
         else:
             kept = message.id if message.context == "string in code" else f"{message.id} é"
             message.string = FRENCH.get(message.id, kept)
