@@ -24,7 +24,7 @@ damped_valley = Numbers(
     ],
     hints=["The matrix is diagonal, so (10.5) is two separate equations.", "The first is (1 + 4) Δw₁ = −(−2)."],
     alternatives=['damped_valley = {"step_w1": 0.4, "step_w2": -0.833}'],
-    afterword="Undamped, the step is (2, −1). So μ cut the step in w₁ to a fifth, and hardly changed that in w₂.",
+    afterword="Undamped, the step is (2, −1). So μ cut the step in w₁ to a fifth, and that in w₂ only a little.",
 )
 
 lm_step = Function(
