@@ -55,6 +55,8 @@ def test_the_keyboard_slides_and_turns_the_line(notebook, lab):
     expect(lab.area(0)).to_be_focused()
     keys.press("Shift+ArrowDown")
     wait_for_the_line(notebook, (0.25, 0.6), (0.65, 1))
+    # N goes to the knob where the page shows it, so the page must have the moved line.
+    expect(lab.status).to_have_text(notebook.value("lab.status"))
     lab.wait_until_sharp()
     keys.press("n")
     keys.press("Shift+ArrowDown")
