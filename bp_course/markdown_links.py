@@ -23,9 +23,12 @@ def rewrite_links(text: str, change: Callable[[str], str]) -> str:
     return _CODE_OR_LINK.sub(rewritten, text)
 
 
+def slug(text: str) -> str:
+    """GitHub's anchor for the heading `text`. JupyterLab's anchor for that heading gives the same."""
+    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+
+
 def anchors(text: str, in_notebook: bool) -> list[str]:
     """What follows # in a link to each heading of `text`: JupyterLab's form if it is `in_notebook`, else GitHub's."""
     headings = re.findall(r"^#+ (.+)", re.sub(FENCE, "", text, flags=re.MULTILINE | re.DOTALL), re.MULTILINE)
-    if not in_notebook:
-        headings = [re.sub(r"[^\w\- ]", "", heading.lower()) for heading in headings]
-    return [heading.replace(" ", "-") for heading in headings]
+    return [heading.replace(" ", "-") if in_notebook else slug(heading) for heading in headings]

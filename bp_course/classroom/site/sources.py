@@ -1,7 +1,6 @@
 """Which files become pages, where their links lead, and the order in which the README lists them."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ...language import ENGLISH, _, languages
+from ...language import ENGLISH, _, in_language, languages
+from ...markdown_links import slug
 from ..links import binder_link
 
 HOME = "index"
@@ -25,11 +25,6 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, doub
 def edition_folder(code: str) -> str:
     """The folder of the site that holds the language `code`."""
     return "." if code == ENGLISH else code
-
-
-def slug(text: str) -> str:
-    """GitHub's anchor for the heading `text`. JupyterLab's anchor for that heading gives the same."""
-    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
 
 
 def anchors(headings: Iterable[str]) -> list[str]:
@@ -92,7 +87,7 @@ class Course:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        readmes = {code: "README.md" if code == ENGLISH else f"README.{code}.md" for code in languages()}
+        readmes = {code: in_language("README.md", code) for code in languages()}
         self.languages = [code for code, readme in readmes.items() if (root / readme).exists()]
         if ENGLISH not in self.languages or not (root / "notebooks").is_dir():
             raise ValueError(
