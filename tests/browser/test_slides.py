@@ -243,6 +243,13 @@ def test_long_cells_are_stepped_through_both_ways_however_jupyterlab_hides_dista
     assert deck.page.evaluate(f"{config}.windowingMode") == windowing
 
 
+def test_a_long_code_cell_is_drawn_whole_before_its_slides_are_counted(open_deck):
+    deck = open_deck(small_deck())
+    deck.start()
+    deck.go_to(4)  # the table, three slides above the code
+    assert deck.cell(5).locator(".cm-line").count() == 70
+
+
 def test_the_other_keys_of_a_clicker_and_the_bar(open_deck):
     deck = open_deck(small_deck())
     page, before = deck.page, deck.content()

@@ -61,6 +61,7 @@ export class Show {
     this.bar = addBar(this, this.words);
     undo(() => {
       for (const details of this.answers()) details.open = wereOpen.has(details);
+      for (const cell of notebook.widgets) drawAllLines(cell, false);
       for (const node of this.strip.querySelectorAll(".bp-shown")) node.classList.remove("bp-shown");
       for (const name of ["transform", "clip-path"]) this.strip.style.removeProperty(name);
       this.bar.element.remove();
@@ -118,6 +119,7 @@ export class Show {
     this.section = this.sections.findIndex(({ cells }) => cells.includes(cell));
     const { cells, level } = this.sections[this.section];
     for (const each of this.notebook.widgets) each.node.classList.toggle("bp-shown", cells.includes(each));
+    for (const each of cells) drawAllLines(each, true);
 
     const { clientWidth, clientHeight } = this.notebook.node;
     const [width, height] = [clientWidth - 2 * MARGIN, clientHeight - 2 * MARGIN];
@@ -258,6 +260,17 @@ async function scrollToActiveCell(notebook) {
     if (notebook.isDisposed || notebook.hasClass("bp-slides")) return;
     notebook.scrollToItem(notebook.activeCellIndex, "start").catch(() => {}); // a later scroll may cancel it
   }
+}
+
+/**
+ * CodeMirror draws only the lines near the window, and a gap of guessed height for the rest, where no page can end.
+ * It draws them all for a printer, and has no public switch for that.
+ */
+function drawAllLines(cell, isWanted) {
+  const view = cell.editor?.editor;
+  if (!view?.viewState) return;
+  view.viewState.printing = isWanted;
+  if (isWanted && view.viewport.to - view.viewport.from < view.state.doc.length) view.measure();
 }
 
 function caretLine() {
