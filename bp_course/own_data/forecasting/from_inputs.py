@@ -243,7 +243,8 @@ def _choice_note(target: Any, outcome: Outcome, insisted: int | None) -> str:
             target=target
         )
     if naive and not predictor.slopes.any():
-        return sentences(note, _("It does not use the inputs. To insist on a network, give hidden=8."))
+        advice = _("It does not use the inputs. To insist on a network, choose its hidden units, as in hidden=8.")
+        return sentences(note, advice)
     return sentences(note, _("It is anchored to the last row.")) if anchored else note
 
 
