@@ -38,7 +38,7 @@ class Numbers(Compared):
     @property
     def worked_answer(self) -> str:
         """The solution, and the numbers that it gives."""
-        show = partial(np.array2string, separator=", ", formatter={"all": "{:.4g}".format})
+        show = partial(np.array2string, separator=", ", formatter={"all": _four_figures})
         values = [f"{name} = {' '.join(show(value).split())}" for name, value in self.expected[0].items()]
         return f"{super().worked_answer}\n# " + _("That gives {values}.").format(values=listed(values))
 
@@ -112,6 +112,11 @@ class Numbers(Compared):
         if is_near and any(np.allclose(got.ravel(), wanted.round(places).ravel()) for places in range(1, 8)):
             return _("{quantity} is close, but rounded too far: keep more digits.").format(quantity=quantity)
         return super()._mismatch(quantity, got, wanted)
+
+
+def _four_figures(number: float) -> str:
+    """11520, not 1.152e+04."""
+    return f"{float(f'{number:.4g}'):g}"
 
 
 def _is_blank(part: Any) -> bool:

@@ -31,6 +31,7 @@ def test_hints_come_one_at_a_time_and_the_answer_only_on_request(monkeypatch):
 
 def test_the_answer_to_a_sum_shows_the_numbers():
     assert "delta2 = -0.144, delta1 = 0.04608" in answer("chain_by_hand").message
+    assert "freight = 11520." in answer("lowest_answer").message
 
 
 def test_a_function_with_no_source_is_still_judged():

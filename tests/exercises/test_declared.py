@@ -51,6 +51,7 @@ def test_the_starter_is_not_attempted(exercise, language, monkeypatch):
     assert not verdict.passed and not verdict.attempted
     assert verdict.message.startswith(_("This exercise is not attempted yet."))
     assert _(exercise.hints[0]) in hint(exercise.name).message
+    assert _(exercise.hints[1]) in hint(exercise.name).message, "the exercise's text offers a next hint"
 
 
 @each(LESSON_OF)

@@ -37,7 +37,10 @@ EXERCISES = [
             ),
             Mistake("The ½ is squared too. Square first, and then halve.", {"0.5 * (y - t)": "(0.5 * (y - t))"}),
         ],
-        hints=["In Python, `*` multiplies and `**` raises to a power. MATLAB's `^` means something else here."],
+        hints=[
+            "In Python, `*` multiplies and `**` raises to a power. MATLAB's `^` means something else here.",
+            "The residual is `(y - t)`, with its brackets. Square that, and multiply by 0.5.",
+        ],
         alternatives=["def miss_to_error(y, t):\n    return (t - y) * (t - y) / 2"],
         afterword="This is the E that the lab plots, added up over the samples.",
     )

@@ -166,6 +166,6 @@ EXERCISES = [
                 return 1 / (1 + np.exp(-z)), np.exp(-z) / (1 + np.exp(-z)) ** 2
             """
         ],
-        afterword="That is why the course's own function is called `sigmoid_slope_from_output`.",
+        afterword="To prevent this bug, name a slope by what it takes, as `bp.sigmoid_slope_from_output` does.",
     ),
 ]

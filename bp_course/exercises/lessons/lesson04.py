@@ -479,8 +479,9 @@ my_xor = {"gradients": two_layer_gradients, "network": trained}""",
             when=_with_right_gradients(_will_learn),
         ),
         Mistake(
-            "Your gradients are right, but more training is unlikely to help: the start was unlucky or the steps were "
-            "too long. Start again (New start), with a learning rate near 0.2. More hidden units help too.",
+            "Your gradients are right, but training is unlikely to solve XOR from these weights: the start was unlucky "
+            "or the steps were too long. Start again (New start), with a learning rate near 0.2. More hidden "
+            "units help too.",
             {"[2, 3, 1]": "[2, 2, 1]"},
             when=_with_right_gradients(lambda network: True),
         ),

@@ -189,7 +189,10 @@ year_ahead = Function(
             {".mean()": "[-1]"},
         ),
     ],
-    hints=["Which entries of `values` were known a year before? Which does the function read?"],
+    hints=[
+        "Which entries of `values` were known a year before? Which does the function read?",
+        "`values[:year]` holds the entries before `values[year]`. The mean change may use only those.",
+    ],
     alternatives=[
         """
         def year_ahead(values, year):

@@ -21,7 +21,7 @@ def _judge_adam(rate: float) -> tuple[bool, str]:
     results = contest.run(contest.TRAFFIC, {"Adam": methods.Adam(float(rate))}, epochs=600)
     score = results["Adam"]
     measured = (
-        _("It solves only {solved} of {starts} starts in 600 epochs.")
+        _("It solves {solved} of {starts} starts in 600 epochs, too few to give a median.")
         if np.isinf(score.median)
         else _("It solves {solved} of {starts} starts in 600 epochs, with a median of {median:.0f}.")
     ).format(solved=score.solved, starts=len(score.runs), median=score.median)
@@ -129,7 +129,10 @@ EXERCISES = [
             ),
             Mistake("The 1 in the denominator of (7.3) is missing.", {"1 + 300": "300"}),
         ],
-        hints=["In (7.2), N₁ = 30 and N₂ = 40. In (7.3), n = 300."],
+        hints=[
+            "In (7.2), N₁ = 30 and N₂ = 40. In (7.3), n = 300.",
+            "The square root in (7.2) is 50. In (7.3), n / r is 3.",
+        ],
     ),
     Expression(
         name="polyak_in_a_bowl",

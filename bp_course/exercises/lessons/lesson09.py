@@ -125,7 +125,10 @@ EXERCISES = [
             Mistake("A patience of 3 waits three whole epochs after the best one.", {"best + 3": "best + 2"}),
             Mistake("Epoch 4 sets a new best, and the count starts again.", {"best = 5": "best = 2"}),
         ],
-        hints=["Go along the list, and count the epochs since the lowest value so far. Stop when the count is 3."],
+        hints=[
+            "Go along the list, and count the epochs since the lowest value so far. Stop when the count is 3.",
+            "Each new lowest value sets the count back to 0. The best network is kept, not the last.",
+        ],
         afterword="A little more patience would have found the 3. More patience costs more epochs.",
     ),
 ]

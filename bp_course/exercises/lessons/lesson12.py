@@ -230,7 +230,10 @@ rare_class = Numbers(
             {"1 - (": "100 - 100 * (", "found /": "100 * found /", "980 / 1000": "98"},
         ),
     ],
-    hints=["Write out the 2 × 2 confusion matrix. Its row for the faulty parts holds 15 and 5."],
+    hints=[
+        "Write out the 2 × 2 confusion matrix. Its row for the faulty parts holds 15 and 5.",
+        "Of the 40 parts that are called faulty, 25 are good. So the classifier is wrong about 5 + 25 parts.",
+    ],
     afterword="The baseline has the higher accuracy, and finds no fault at all.",
     alternatives=['rare_class = {"accuracy": 0.97, "recall": 0.75, "precision": 0.375, "baseline": 0.98}'],
 )

@@ -170,7 +170,10 @@ adam_update = Function(
             {"step, m, v": "step, m_hat, v_hat"},
         ),
     ],
-    hints=["Update m and v first. Then give the corrected means new names, such as `m_hat` and `v_hat`."],
+    hints=[
+        "Update m and v first. Then give the corrected means new names, such as `m_hat` and `v_hat`.",
+        "`m_hat` is `m / (1 - 0.9**count)`. Only the step uses the corrected means: return m and v uncorrected.",
+    ],
     alternatives=[
         """
         def adam_update(g, m, v, count, learning_rate):

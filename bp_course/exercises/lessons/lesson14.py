@@ -73,7 +73,7 @@ quotient = Function(
         Mistake("A larger v makes a positive q smaller, so the slope for v has a minus sign.", {"-u": "u"}),
         Mistake("The slope of 1/v is −1/v², with a square.", {"v**2": "v"}),
     ],
-    hints=["Write q as u times v⁻¹, and hold one of them still at a time."],
+    hints=["Write q as u times v⁻¹, and hold one of them still at a time.", "The derivative of v⁻¹ is −v⁻²."],
     alternatives=["def quotient(u, v):\n    q = u / v\n    return [q, v**-1, -q / v]"],
     afterword="Run the next cell, and `Value` will divide.",
 )
@@ -214,7 +214,10 @@ forgotten_zero = Numbers(
         Mistake("Each new gradient is taken at the new w, not at the first one.", {"+= w": "+= 8"}),
         Mistake("The step goes against the gradient.", {"w -=": "w +="}),
     ],
-    hints=["The gradient of E is w. In step 2, `w.grad` is 8 plus the new gradient."],
+    hints=[
+        "The gradient of E is w. In step 2, `w.grad` is 8 plus the new gradient.",
+        "Step 1 gives w = 8 − 0.25 × 8 = 6. So in step 2, `w.grad` is 8 + 6.",
+    ],
     alternatives=['forgotten_zero = {"step 1": 6, "step 2": 2.5, "step 3": -1.625}'],
     afterword="This is momentum with α = 1: w swings from side to side for ever, and no error is raised.",
 )
