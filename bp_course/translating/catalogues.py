@@ -41,6 +41,8 @@ def write_catalogue(language: str, name: str, catalogue: Catalog) -> None:
     """Stores `catalogue` as the one called `name` of `language`."""
     for message in catalogue:
         message.flags &= {"fuzzy"}  # Babel takes a percentage or a formula for a format
+        # It also reads the former English, "#| msgid", as a translator's comment, which would stay for ever.
+        message.user_comments = [comment for comment in message.user_comments if not comment.startswith("|")]
     content = io.BytesIO()
     pofile.write_po(content, catalogue, width=0, ignore_obsolete=True, include_previous=True)
     write_whole(catalogue_path(language, name), content.getvalue().rstrip() + b"\n", overwrite=True)

@@ -108,6 +108,7 @@ def test_changed_english_stops_the_build_until_the_translation_follows(course):
     assert translate(course, "00", "--keep-outputs").returncode == 0
     prose, count, _ = nbformat.read(course / LESSON, 4).cells
     assert "30 époques" in prose.source and count.outputs[0].text == "2 exemples\n"
+    assert "20 epochs" not in catalogue.read_text(encoding="utf-8")
 
 
 def test_work_in_a_built_lesson_is_not_overwritten(course):
