@@ -106,7 +106,10 @@ class Exercise(ABC):
         help_line = _('*Stuck? Run `hint("{name}")` in a new cell, and again for the next hint.*').format(
             name=self.name
         )
-        return f"### {heading}\n\n{_(self.task)}\n\n{help_line}"
+        return f"### {heading}\n\n{self._instructions()}\n\n{help_line}"
+
+    def _instructions(self) -> str:
+        return _(self.task)
 
     @property
     def code_cell(self) -> str:

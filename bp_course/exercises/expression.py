@@ -50,6 +50,10 @@ class Expression(Numbers):
         """The solution alone, since a formula gives no numbers to show."""
         return translate_comments(self.solution)
 
+    def _instructions(self) -> str:
+        symbols = listed(f"`{variable}`" for variable in self._variables.values())
+        return sentences(_(self.task), _("In the code, use {symbols}.").format(symbols=symbols))
+
     def _evaluate(self, name: str, part: Any) -> Array:
         import sympy as sp
 

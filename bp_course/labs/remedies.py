@@ -93,4 +93,4 @@ class AdvisingLab(Lab):
                 if self.helps(trial):
                     return recommend(self.advice, list(possible.values()))
                 tried.append(trial)
-        return self.advice.then(_("The usual remedies do not clearly help here."))
+        return self.advice.then(_("None of the usual remedies clearly improves on this."))

@@ -19,7 +19,7 @@ def notes_on(net: Net, data: Data, outcome: str, performance: Performance, Y: Ar
     """Remarks on training `net` on `data` to this `outcome`. `Y` has the returned network's outputs, in rows."""
     notes = []
     if scaling := net.input._settings or net.output._settings:
-        notes.append(_("The network scales its data by {name}: print(net) shows how.").format(name=scaling.name))
+        notes.append(_("The network scales its data by {name}: print it to see how.").format(name=scaling.name))
     if not net.input._settings and _far_outside(data.X, net.input.range):
         notes.append(
             _("P lies far outside the ranges given to newff, so the units began saturated. Is only one scaled?")

@@ -61,6 +61,12 @@ def test_advice_lowers_the_test_error_each_time_and_mostly_ends_in_a_good_fit():
     assert ends.count("good") >= 12  # fifteen very noisy samples can hide the wave from any network
 
 
+def test_too_much_decay_is_lowered_only_as_far_as_heavy_noise_allows():
+    lab = labs.Capacity(hidden=30, noise=0.4, decay=0.1)
+    assert [advice.kind for advice in follow_to_the_end(lab, most=2)] == ["underfitting", "good"]
+    assert 0.01 < lab.settings["decay"] < 0.1
+
+
 def test_a_large_network_follows_a_dragged_sample_and_a_small_one_does_not():
     lab = labs.Capacity(hidden=20, noise=0)
     held, first = lab.data.training, np.hstack(lab.data.training)

@@ -126,8 +126,8 @@ EXERCISES = [
         title="change one link of the chain",
         task=r"""
             Suppose that we measured the error of a sample by $E = \frac14 (y - t)^4$, so that large residuals
-            count for far more than small ones. The unit is the same. Derive $\partial E / \partial w_1$, and write it
-            with the symbols `y_`, `t_` and `x1_`. In Python a power is `**`, not MATLAB's `^`.
+            count for far more than small ones. The unit is the same. Derive $\partial E / \partial w_1$.
+            In Python a power is `**`, not MATLAB's `^`.
         """,
         starter="""
             y_, t_, x1_ = sp.symbols("y t x1")

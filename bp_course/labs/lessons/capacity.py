@@ -30,13 +30,15 @@ FEWER_UNITS = Remedy(Lower("hidden", 3), N_("Use fewer hidden units: try 3."))
 SOME_DECAY = Remedy(Raise("decay", 0.02), N_("Raise the weight decay: try {value}."))
 MORE_DECAY = Remedy(Raise("decay", 0.1), N_("Raise the weight decay: try {value}."))
 DECAY_AS_WELL = Remedy(MORE_DECAY.step, N_("To keep them from following the noise, raise the weight decay: try 0.1."))
-LESS_DECAY = Remedy(Lower("decay", 0.01), N_("Lower the weight decay: try 0.01."))
+LESS_DECAY = Remedy(Lower("decay", 0.01), N_("Lower the weight decay: try {value}."))
+A_LITTLE_LESS_DECAY = Remedy(Lower("decay", 0.03), LESS_DECAY.text)
 NO_DECAY = Remedy(Lower("decay", 0), N_("Lower the weight decay to 0."))
 STOP_EARLY = Remedy(Choose("stop_early", True), N_("Turn on early stopping."))
 TRAIN_ON = Remedy(Choose("stop_early", False), N_("Turn off early stopping."))
 AGAINST_UNDERFITTING = [
     [MORE_UNITS],
     [LESS_DECAY],
+    [A_LITTLE_LESS_DECAY],
     [TRAIN_ON],
     [MORE_UNITS, LESS_DECAY, TRAIN_ON],
     [NO_DECAY],
