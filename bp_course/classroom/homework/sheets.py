@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import jinja2
@@ -23,6 +24,7 @@ TYPESETTING = [
     (r"(?<![A-Za-z&])([A-Za-z])(?![A-Za-z])", r"<i>\1</i>"),
     (r"\^(\(\d\))(?:_(<i>.</i>|[a-z\d]+))?", r'<span class="indices"><span>\1</span><span>\2&#8203;</span></span>'),
     (r"_(<i>.</i>|[a-z\d]+)", r"<sub>\1</sub>"),
+    (r"</i>′", r"</i>&thinsp;′"),  # a sloping f would cover its prime
 ]
 
 
@@ -61,7 +63,7 @@ def write_sheets(
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"typeset": _typeset, "printed": printed}
+    environment.filters |= {"typeset": _typeset, "printed": printed, "pieces": _pieces}
     language = locale_of(current_language()).replace("_", "-") if current_language() != "en" else "en"
     shared = {"_": _, "pages": pages, "language": language, "tolerance": TOLERANCE}
     template = environment.get_template("document.html", globals=shared)
@@ -105,6 +107,15 @@ def _check_numbers_differ(pages: dict[str, list[Page]]) -> None:
             if other != student:
                 message = _("By chance, {one} and {other} would get the same numbers. Choose another seed.")
                 raise ValueError(message.format(one=other, other=student))
+
+
+def _pieces(working: str) -> list[str]:
+    """The `working`, divided where a line may break: before its outermost plus signs, or else its times signs."""
+    for sign in "+×":
+        starts = [found.start() for found in re.finditer(f"[{sign}]", working)]
+        if outermost := [n for n in starts if working.count("(", 0, n) == working.count(")", 0, n)]:
+            return [working[start:end].strip() for start, end in pairwise([0, *outermost, len(working)])]
+    return [working]
 
 
 @lru_cache(maxsize=512)

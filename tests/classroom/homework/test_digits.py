@@ -96,6 +96,29 @@ def test_an_honest_variant_earns_every_mark():
     assert failed(EVERY, ANOTHER_WAY) == set()
 
 
+def test_gradients_may_be_called_with_the_names_of_its_arguments():
+    call = "gradients(parameters, X[batch], labels[batch])"
+    by_name = "gradients(parameters=parameters, X=X[batch], labels=labels[batch])"
+    assert failed({"steps", "batches"}, replace=(call, by_name)) == set()
+
+
+def test_the_watch_for_libraries_does_not_look_at_each_turn_of_a_loop():
+    """That would slow an answer with loops so much that nbgrader interrupts it."""
+    counted = """
+class Name:
+    looks = 0
+
+    def __str__(self):
+        self.looks += 1
+        return "__main__"
+
+__name__ = Name()
+from_scratch(lambda: [abs(n) for n in range(1000)])
+assert 0 < __name__.looks < 10
+"""
+    failed(set(), counted)
+
+
 def test_constants_pass_visible_tests_but_earn_nothing():
     assert failed(EVERY, CONSTANTS, hidden=False) == {"steps", "batches"}
     assert failed(EVERY, CONSTANTS) == EVERY
@@ -109,6 +132,8 @@ def test_calling_the_course_earns_nothing():
     ("right", "wrong", "lost"),
     [
         ("np.exp(Z - Z.max(axis=1, keepdims=True))", "np.exp(Z - Z.max())", {"softmax_overflow"}),
+        ("np.exp(Z - Z.max(axis=1,", "np.exp(Z - Z.mean(axis=1,", {"softmax_overflow"}),
+        ("np.exp(Z - Z.max(axis=1,", "np.exp(Z - Z.min(axis=1,", {"softmax_overflow"}),
         (
             "shifted = Z",
             "return -np.log(softmax(Z)[range(len(Z)), labels] + 1e-12).sum()\n    shifted = Z",

@@ -143,7 +143,8 @@ def test_each_printed_line_gives_its_printed_answer(tmp_path_factory, student, s
     _sheets, keys = printed(tmp_path_factory.mktemp("sheets"), [student], seed)
     calculator = {**FUNCTIONS, "exp": math.exp, "ln": math.log}
     for kind, key in zip(KINDS, keys, strict=True):
-        lines = re.findall(r'<td class="working">(.*?) =</td><td class="blank">(.*?)</td>', key)
+        cells = re.sub("</?span>", "", key)
+        lines = re.findall(r'<td class="working">(.*?) =</td><td class="blank">(.*?)</td>', cells)
         assert len(lines) == len(answers(key)) > 0
         known = {"1", "2", *re.findall(r"\d[\d.]*\d|\d", words(re.sub(r"<td.*?</td>", "", key)))}
         for working, answer in lines:
@@ -166,6 +167,53 @@ def test_no_question_is_degenerate(student, seed, kind):
         assert min(hidden) < 0 < max(hidden)
 
 
+def class_of_300(kind):
+    """Each student's page, with its answers by symbol. Of two blanks with one symbol, the first is kept."""
+    pages = (page_for(kind, f"Student {n}", 77) for n in range(300))
+    return [(page, {line.symbol: float(line.answer) for line in reversed(page.lines)}) for page in pages]
+
+
+def is_accepted(value, answer):
+    return abs(round(value, 4) - answer) < 0.00051
+
+
+def test_the_cross_entropy_is_accepted_however_the_probabilities_were_found():
+    for _page, key in class_of_300("softmax"):
+        z = np.array([key[f"z^(1)_{k}"] for k in (1, 2, 3)])
+        label = np.argmin([key[f"δ^(1)_{k}"] for k in (1, 2, 3)])
+        for powers in (np.exp(z), np.exp(z - z.max()).round(4)):
+            assert is_accepted(-math.log(round(powers[label] / powers.sum(), 4)), key["E"])
+
+
+def test_the_least_momentum_is_accepted_from_the_rounded_limit_and_is_not_a_given_number():
+    for page, key in class_of_300("stability"):
+        text = " ".join(part.heading for part in page.parts)
+        assert is_accepted(value_of("η", text) / key["η_max"] - 1, key["α_min"])
+        assert not is_accepted(value_of("α", text), key["α_min"])
+
+
+def test_sending_deltas_back_along_the_wrong_weights_is_never_accepted():
+    for page, key in class_of_300("two-outputs"):
+        (_W1, W2), *_rest = read_diagram(page.diagram.replace("−", "-"))
+        a, above, below = (np.array([key[f"{name}_{j}"] for j in (1, 2)]) for name in ("a", "δ^(2)", "δ^(1)"))
+        assert all(map(is_accepted, W2.T @ above * a * (1 - a), below))
+        assert not all(map(is_accepted, W2 @ above * a * (1 - a), below))
+
+
+@pytest.mark.parametrize("kind", ["tanh", "two-outputs"])
+def test_the_hidden_units_differ(kind):
+    assert all(key["a_1"] != key["a_2"] for _page, key in class_of_300(kind))
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "stability"])
+def test_a_closed_book_sheet_explains_the_letters_of_its_diagram(tmp_path, kind):
+    (sheet,), _keys = printed(tmp_path, ["Ann"], questions=kind)
+    units = re.findall(r">([ay][₁₂₃]?)</text>", sheet)
+    blanks = re.findall(r"\b([ay]\d?)\xa0=", words(sheet))
+    assert set(blanks) == {unit.translate(str.maketrans("₁₂₃", "123")) for unit in units}
+    assert "A target is marked t." in words(sheet)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_class_of_500_gets_500_questions(kind):
     assert len({tuple(line.answer for line in page_for(kind, f"学生{n}", 0).lines) for n in range(500)}) == 500
@@ -182,6 +230,23 @@ def test_exams_that_were_handed_out_keep_their_key():
         "softmax": "1.5912",
         "stability": "12.8420",
     }
+
+
+@pytest.mark.parametrize(
+    ("kind", "total"),
+    [
+        ("sigmoid", "472.3425"),
+        ("tanh", "220.6728"),
+        ("relu", "351.1055"),
+        ("two-outputs", "573.2302"),
+        ("momentum", "299.3185"),
+        ("softmax", "2855.8921"),
+        ("stability", "4214.2392"),
+    ],
+)
+def test_a_whole_class_keeps_its_key(kind, total):
+    """A change to what counts as fair may affect only a few students."""
+    assert sum(line.answer for page, _key in class_of_300(kind) for line in page.lines) == Decimal(total)
 
 
 def test_a_chance_match_is_refused(tmp_path, monkeypatch):

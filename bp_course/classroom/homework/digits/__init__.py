@@ -18,7 +18,8 @@ Write a network that reads handwritten digits, with NumPy alone. Lesson 12 deriv
 
 The network has one hidden layer of tanh units, and a softmax output. Its `parameters` are `[W1, b1, W2, b2]`. \
 A weight matrix has the shape (units, inputs), and a bias is a vector. Each row of `X` is a sample, and `labels` holds \
-each sample's class, counting from 0. The loss and its gradients are **sums** over the samples, not means.
+each sample's class, counting from 0. Some classes may be missing from `labels`. The loss and its gradients are \
+**sums** over the samples, not means.
 
 The cells after each answer test it. When your work is marked, hidden tests also try other numbers and sizes. Your \
 functions may call each other, but one that calls `bp_helpers`, `bp_course`, SciPy or a machine-learning library earns \
@@ -102,7 +103,8 @@ Return the share of the samples, from 0 to 1, whose largest output is that of th
 
 Draw starting weights with `rng`, train on the `X` and `labels` that are passed in, and return the parameters. There \
 are 64 inputs and 10 classes. Choose the hidden size, the learning rate, the batch size and the number of epochs \
-yourself, so that training takes under 5 seconds.
+yourself, so that training takes under 5 seconds. Do not rescale `X`: its pixels are already from 0 to 1, and the \
+tests give your network the held-back digits in the same form.
 
 An accuracy of 80% on the held-back digits earns 1 mark, and 95% earns 2 more. The hidden tests train your network \
 again, with other digits held back and the classes renumbered. They allow 3 percentage points for chance."""),

@@ -23,8 +23,9 @@ def from_scratch(function: Callable, *arguments: Any) -> Any:
     used = set()
 
     def watch(frame: Any, event: str, result: Any) -> None:
-        used.update(libraries & {str(frame.f_globals.get("__name__")).partition(".")[0]})
-        assert not used
+        if event == "call":
+            used.update(libraries & {str(frame.f_globals.get("__name__")).partition(".")[0]})
+            assert not used
 
     arguments, before = copy.deepcopy(arguments), sys.getprofile()
     with warnings.catch_warnings(action="ignore"):
@@ -66,18 +67,18 @@ def random_network(sizes: list, samples: int, seed: int) -> tuple:
 
 def recorded_epoch(samples: int, eta: float, batch_size: int, seed: int) -> list:
     """Checks each step of an epoch over so many `samples`, with made-up gradients. Gives each batch's rows."""
-    parameters, X, labels = random_network([3, 4, 5], samples, seed)
-    expected, batches = list(parameters), []
+    start, X_all, labels_all = random_network([3, 4, 5], samples, seed)
+    expected, batches = list(start), []
 
-    def made_up_gradients(now: list, X_batch: np.ndarray, batch_labels: np.ndarray) -> list:
-        batches.append([X.tolist().index(row) for row in X_batch.tolist()])
-        assert np.array_equal(batch_labels, labels[batches[-1]]), _("Each sample must keep its own label.")
-        slopes = [np.cos(value + X_batch.sum()) for value in now]
-        expected[:] = [value - eta * np.cos(value + X_batch.sum()) for value in expected]
+    def made_up_gradients(parameters: list, X: np.ndarray, labels: np.ndarray) -> list:
+        batches.append([X_all.tolist().index(row) for row in X.tolist()])
+        assert np.array_equal(labels, labels_all[batches[-1]]), _("Each sample must keep its own label.")
+        slopes = [np.cos(value + X.sum()) for value in parameters]
+        expected[:] = [value - eta * np.cos(value + X.sum()) for value in expected]
         return slopes
 
     rng = np.random.default_rng(seed)
-    found = from_scratch(sgd_epoch, made_up_gradients, parameters, X, labels, eta, batch_size, rng)
+    found = from_scratch(sgd_epoch, made_up_gradients, start, X_all, labels_all, eta, batch_size, rng)
     assert sorted(sum(batches, [])) == list(range(samples)), _("An epoch must use each sample exactly once.")
     sizes = [len(batch) for batch in batches]
     assert set(sizes[:-1]) == {batch_size} and sizes[-1] <= batch_size, _("Only the last batch may be smaller.")
@@ -112,6 +113,7 @@ def visible_softmax_overflow() -> None:
 def hidden_softmax_overflow() -> None:
     Z = np.random.default_rng(2).normal(0, 2, (3, 5))
     assert_close(from_scratch(softmax, Z + [[900], [0], [-2000]]), [np.exp(z) / np.exp(z).sum() for z in Z])
+    assert_close(from_scratch(softmax, 1000 * (2 * np.eye(3) - 1)), np.eye(3))
 
 
 def visible_cross_entropy() -> None:

@@ -1,11 +1,11 @@
 """The kinds of question. A kind is a function that fills a `Page` with numbers from `Dice`, and an entry in `DRAWN`."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from itertools import count
 
 from ..givens import Dice, problem_for
 from . import momentum, one_step, softmax, stability
+from .arithmetic import TOLERANCE
 from .page import Page
 
 DRAWN: dict[str, Callable[[Page, Dice], None]] = {
@@ -17,7 +17,6 @@ DRAWN: dict[str, Callable[[Page, Dice], None]] = {
     "stability": stability.stability,
 }
 KINDS = ["sigmoid", *DRAWN]
-TOLERANCE = Decimal("0.0005")  # between a student who rounds at each line and one who never does
 SMALLEST = 4 * TOLERANCE  # so that a wrong sign, or a 0, is never within the tolerance
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
 PLACES = 4
+TOLERANCE = Decimal("0.0005")  # between the key and a student, who may round at each line or never
 SUM, PRODUCT, ATOM = range(3)  # how tightly a term binds
 
 

@@ -3,6 +3,7 @@
 from bp_course.language import _
 
 from ..givens import Dice, Givens
+from .arithmetic import Term
 from .page import Page
 from .training import Training
 
@@ -19,6 +20,7 @@ def tanh(page: Page, dice: Dice) -> None:
     training = Training(page, net, dice.two_inputs().tolist(), t.tolist(), dice.pick([0.2, 0.3, 0.4, 0.5]))
     _work(training, _("one step with tanh"), _("Every unit has the activation function tanh."))
     page.require(training.hidden_z + training.output_z, 0.2, 1.5)
+    _require_different(page, *training.hidden_z)
     page.require(training.residuals, 0.3, 1.5)
 
 
@@ -38,9 +40,16 @@ def two_outputs(page: Page, dice: Dice) -> None:
     """Fills `page` for a 2-2-2 sigmoid network, with numbers from `dice`."""
     net, first = dice.network([2, 2, 2], ["sigmoid", "sigmoid"]), dice.pick([0, 1])
     training = Training(page, net, dice.two_inputs().tolist(), [first, 1 - first], dice.pick([0.5, 0.8, 1.5, 2]))
+    # If the crossing weights were equal, sending each δ back along the wrong one would give the right answers.
+    _require_different(page, training.weights[1][0][1], training.weights[1][1][0])
     _work(training, _("one step with two outputs"), _("Every unit is a logistic sigmoid."))
+    _require_different(page, *training.hidden_z)
     page.require(training.hidden_z, 0.2, 2)
     page.require(training.residuals, 0.3, 1)
+
+
+def _require_different(page: Page, one: Term, other: Term) -> None:
+    page.is_fair &= one.value() != other.value()
 
 
 def _work(training: Training, title: str, units: str) -> None:

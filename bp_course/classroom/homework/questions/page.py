@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import count
 from typing import NamedTuple
 
-from .arithmetic import PLACES, Number, Term, rounded
+from .arithmetic import PLACES, TOLERANCE, Number, Term, rounded
 
 MOST_PLACES = 12
 
@@ -74,6 +74,10 @@ class Page:
     def require(self, terms: list[Term], least: float, most: float) -> None:
         """Marks the numbers as unfair unless the size of each of the `terms` is from `least` to `most`."""
         self.is_fair &= all(least <= abs(float(term.value())) <= most for term in terms)
+
+    def allow(self, answer: Term, other_way: Term) -> None:
+        """Marks the numbers as unfair unless the `answer` accepts a student who reaches it in this `other_way`."""
+        self.is_fair &= abs(rounded(answer.value()) - rounded(other_way.value())) <= TOLERANCE
 
     @property
     def lines(self) -> list[Line]:

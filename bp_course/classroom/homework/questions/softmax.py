@@ -33,3 +33,5 @@ def softmax(page: Page, dice: Dice) -> None:
     training.update([training.x], [deltas])
     page.require([*z, *(one - other for one, other in combinations(z, 2))], 0.1, 2.5)
     page.require(y, 0.1, 0.7)
+    # Another way to y, such as shifting z first, may change its last place. The logarithm divides that change by y.
+    page.require([y[label]], 0.25, 0.7)

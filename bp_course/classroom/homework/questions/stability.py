@@ -35,7 +35,7 @@ def stability(page: Page, dice: Dice) -> None:
         _("With no momentum, find the learning rate below which the run is stable, and above which it is not"),
         [_("Stable if $η λ < 2$ for every curvature")],
     )
-    page.row({"η_max": TWO / largest})
+    (limit,) = page.row({"η_max": TWO / largest})
     page.part(
         _("Find the same limit with momentum $α = {alpha}$").format(alpha=alpha.text()),
         ["$Δw ← −η ∂E/∂w + α Δw$", _("Stable if $η λ < 2 (1 + α)$ for every curvature")],
@@ -51,6 +51,9 @@ def stability(page: Page, dice: Dice) -> None:
     factors = page.row(numbered("r", [ONE - rate * curvature for curvature in curvatures]))
     page.row(numbered("w", [factor.squared() * w for factor, w in zip(factors, starts, strict=True)]))
 
-    page.part(_("Keep $η = {rate}$. Find the momentum above which the run is stable").format(rate=rate.text()), [])
-    page.row({"α_min": rate * largest / TWO - ONE})
+    heading = _("Keep $η = {rate}$. Find the momentum above which the run is stable, as long as $α < 1$")
+    page.part(heading.format(rate=rate.text()), [])
+    (least,) = page.row({"α_min": rate * largest / TWO - ONE})
+    page.allow(least, rate / limit - ONE)  # dividing by the rounded limit magnifies its error
+    page.require([least - alpha], 0.002, 1)  # copying the momentum that was given earns nothing
     page.require(factors, 0.2, 3)

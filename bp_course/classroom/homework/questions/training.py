@@ -51,6 +51,7 @@ class Training:
         self.page.title = title
         self.page.task = sentences(
             *task,
+            _("A target is marked $t$."),
             _("The weight $w_ji$ runs from unit $i$ to unit $j$, and a superscript names the layer."),
             _("A unit's net input $z$ includes its bias $b$, which is added, and its $δ$ is $∂E/∂z$."),
         )
@@ -73,10 +74,9 @@ class Training:
         forward += [f"$y = {output.formula.partition(' =')[0]}$", "$E = ½ Σ (y − t)²$"]
         page.part(_("Forward pass"), forward)
         self.hidden_z = self.net_inputs(0, self.x)
-        a = page.row(numbered("a", list(map(hidden.function, self.hidden_z))))
+        a = page.row(_as_in_diagram("a", list(map(hidden.function, self.hidden_z))))
         self.output_z = self.net_inputs(1, a)
-        outputs = list(map(output.function, self.output_z))
-        y = page.row(numbered("y", outputs) if len(outputs) > 1 else {"y": outputs[0]})
+        y = page.row(_as_in_diagram("y", list(map(output.function, self.output_z))))
         self.residuals = [y_k - t_k for y_k, t_k in zip(y, self.t, strict=True)]
         page.row({"E": total([residual.squared() for residual in self.residuals]) / TWO})
 
@@ -123,3 +123,8 @@ class Training:
 def numbered(letter: str, terms: list[Term]) -> dict[str, Term]:
     """The `terms`, keyed by `letter` with each unit's number."""
     return {f"{letter}_{unit}": term for unit, term in enumerate(terms, start=1)}
+
+
+def _as_in_diagram(letter: str, terms: list[Term]) -> dict[str, Term]:
+    """A layer's only unit has no number."""
+    return numbered(letter, terms) if len(terms) > 1 else {letter: terms[0]}
