@@ -1,7 +1,9 @@
 """Works a lab's controls as a learner would, with no browser. An error in the lab is raised."""
 
+import matplotlib
 import numpy as np
 
+from bp_course.figures.style import STYLE
 from bp_course.labs.controls import ends
 from bp_course.labs.gestures import Gesture
 
@@ -20,11 +22,20 @@ def play(lab, frames):
     lab.refresh(run)
 
 
+def is_up_to_date(lab):
+    """Whether the last frame, which reuses a backdrop, is what drawing the whole figure gives."""
+    shown = lab.canvas.pixels()
+    lab.figure.stale = True
+    with matplotlib.rc_context(STYLE):
+        lab.canvas.show()
+    return np.array_equal(shown, lab.canvas.pixels())
+
+
 def each_end(lab, frames=0):
     """Moves each control to both ends (a choice, to every option), yields (name, value) there, and moves it back.
 
-    At each stop the lab must hold the value, say something and draw something, and each control must change the
-    picture. An animated lab is first reset and played for `frames` frames at each stop.
+    At each stop the lab must hold the value, say something and show what a full redraw would. Each control must
+    change the picture. An animated lab is first reset and played for `frames` frames at each stop.
     """
     for name, control in lab.controls.items():
         original, values, pictures = control.value, ends(control), set()
@@ -38,6 +49,7 @@ def each_end(lab, frames=0):
             assert lab.status, f"no status at {name} = {value}"
             assert np.ptp(lab.canvas.pixels()) > 0, f"a blank picture at {name} = {value}"
             pictures.add(lab.canvas.pixels().tobytes())
+            assert is_up_to_date(lab), f"a part of the picture is out of date at {name} = {value}"
             yield name, value
         if len(values) > 1:
             assert len(pictures) > 1, f"{name} does not change the picture"

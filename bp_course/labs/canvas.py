@@ -37,7 +37,7 @@ class Canvas:
         artists = [artist for parent in (self.figure, *self.figure.axes) for artist in parent.get_children()]
         still = [artist for artist in artists if not artist.get_animated()]
         moving = [artist for artist in artists if artist.get_animated() and artist.get_visible()]
-        # Matplotlib marks a figure stale when anything in it changes, unless that thing is animated.
+        # The figure is stale when anything in it has changed, unless that thing is animated.
         if self.figure.stale or still != self._backdrop_artists:
             self._draw_backdrop(moving)
             self._backdrop_artists = still
@@ -71,3 +71,14 @@ class Canvas:
         for artist in moving:
             artist.set_visible(True)
         self._backdrop = self._agg.copy_from_bbox(self.figure.bbox)
+        self._watch(self.figure)
+
+    def _watch(self, parent: Artist) -> None:
+        """Matplotlib does not tell the figure of a change inside a legend, or to an axis's label. This makes it."""
+        for artist in parent.get_children():
+            if not artist.get_animated():
+                artist.stale_callback = artist.stale_callback or self._mark_stale
+                self._watch(artist)
+
+    def _mark_stale(self, _artist: Artist, _is_stale: bool) -> None:
+        self.figure.stale = True

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lab_driver import click, hover, play
+from lab_driver import click, hover, is_up_to_date, play
 
 import bp_helpers as bp
 from bp_course import datasets, labs, methods, train
@@ -319,3 +319,10 @@ def test_any_two_labels_and_many_samples_are_learnt(classes):
     lab = labs.Cockpit(X=X * [1e-3, 50] + [0, 2000], T=[classes[int(t)] for t in T[:, 0]])
     play(lab, 100)
     np.testing.assert_array_equal(lab.network.predict(lab.X).round(), T)
+
+
+def test_the_hidden_space_is_relabelled_when_the_number_of_units_changes():
+    lab = labs.Cockpit()
+    for hidden in (3, 2):
+        lab.move(hidden=hidden)
+        assert is_up_to_date(lab)
