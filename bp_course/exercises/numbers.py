@@ -114,7 +114,7 @@ class Numbers(Compared):
         return super()._mismatch(quantity, got, wanted)
 
 
-def _four_figures(number: float) -> str:
+def _four_figures(number: Any) -> str:
     """11520, not 1.152e+04."""
     return f"{float(f'{number:.4g}'):g}"
 
