@@ -5,7 +5,7 @@ from itertools import count
 
 from ..givens import Dice, problem_for
 from . import momentum, one_step, softmax, stability
-from .arithmetic import TOLERANCE
+from .arithmetic import SMALLEST, TOLERANCE
 from .page import Page
 
 DRAWN: dict[str, Callable[[Page, Dice], None]] = {
@@ -17,7 +17,6 @@ DRAWN: dict[str, Callable[[Page, Dice], None]] = {
     "stability": stability.stability,
 }
 KINDS = ["sigmoid", *DRAWN]
-SMALLEST = 4 * TOLERANCE  # so that a wrong sign, or a 0, is never within the tolerance
 
 
 def page_for(kind: str, student: str, seed: int) -> Page:

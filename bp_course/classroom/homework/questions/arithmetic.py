@@ -10,6 +10,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 PLACES = 4
 TOLERANCE = Decimal("0.0005")  # between the key and a student, who may round at each line or never
+SMALLEST = 4 * TOLERANCE  # so that a wrong sign, or a 0, is never within the tolerance
 SUM, PRODUCT, ATOM = range(3)  # how tightly a term binds
 
 

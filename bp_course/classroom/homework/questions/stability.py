@@ -3,7 +3,7 @@
 from bp_course.language import _, sentences
 
 from ..givens import Dice
-from .arithmetic import ONE, TWO, Number
+from .arithmetic import ONE, SMALLEST, TWO, Number
 from .momentum import CLASSICAL
 from .page import Page
 from .training import numbered
@@ -55,5 +55,5 @@ def stability(page: Page, dice: Dice) -> None:
     page.part(heading.format(rate=rate.text()), [])
     (least,) = page.row({"α_min": rate * largest / TWO - ONE})
     page.allow(least, rate / limit - ONE)  # dividing by the rounded limit magnifies its error
-    page.require([least - alpha], 0.002, 1)  # copying the momentum that was given earns nothing
+    page.require([least - alpha], float(SMALLEST), 1)  # copying the momentum that was given earns nothing
     page.require(factors, 0.2, 3)
