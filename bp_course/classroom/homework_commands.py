@@ -14,7 +14,9 @@ def add_commands(commands: Any) -> None:
     sheets.add_argument(
         "folder", metavar="DIR", nargs="?", type=typed_path, default="sheets", help=_("where they go (default: sheets)")
     )
-    sheets.add_argument("--seed", type=int, default=0, help=_("another seed gives everyone other numbers (default: 0)"))
+    sheets.add_argument(
+        "--seed", type=int, help=_("a key's seed, to write its pages again (default: a fresh secret one)")
+    )
     sheets.add_argument(
         "--questions",
         metavar="KIND",
@@ -38,13 +40,16 @@ def add_commands(commands: Any) -> None:
 
 def _sheets(options: argparse.Namespace) -> str:
     from .homework import read_class_list, write_sheets
+    from .homework.sheets import fresh_seed
 
     students = read_class_list(options.class_list)
-    sheets, key = write_sheets(
-        students, options.folder, options.seed, options.questions or "sigmoid", options.closed_book
-    )
+    seed = fresh_seed() if options.seed is None else options.seed
+    sheets, key = write_sheets(students, options.folder, seed, options.questions or "sigmoid", options.closed_book)
     report = _("Students: {count}, from {first} to {last}.\nPrint {sheets}, and keep {key}.")
-    return report.format(count=len(students), first=students[0], last=students[-1], sheets=sheets, key=key)
+    again = _("The key shows the secret seed. For the same numbers again, add --seed {seed}").format(seed=seed)
+    return (
+        report.format(count=len(students), first=students[0], last=students[-1], sheets=sheets, key=key) + f"\n{again}"
+    )
 
 
 def _assignment(options: argparse.Namespace) -> str:

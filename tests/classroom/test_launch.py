@@ -48,7 +48,9 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["copy", "."], ["sheets", "../class.txt"], ["assignment", "week1", "0", "4"]], ids=lambda a: a[0]
+    "arguments",
+    [["copy", "."], ["sheets", "../class.txt", "--seed=1"], ["assignment", "week1", "0", "4"]],
+    ids=lambda a: a[0],
 )
 def test_whole_files_or_none(tmp_path, monkeypatch, arguments):
     (tmp_path / "class.txt").write_text("Ann\nBo\n", encoding="utf-8")

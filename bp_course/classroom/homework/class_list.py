@@ -17,13 +17,14 @@ NUMBER = re.compile(
     r"|\w*([学學考][籍生员員]?[编編证證]?[号號]|[学學]生id)[a-z码碼]*"
 )
 MOST_UNNAMED_COLUMNS = 3
+WORDS = re.compile(r"[^\d@]{2,}")  # a cell that may be a name
 ADD_HEADING = N_('Put the heading "Name" or "姓名" above one column of names.')
 
 Rows = list[tuple[int, list[str]]]  # each with its number in the file
 
 
 def read_class_list(path: str | Path) -> list[str]:
-    """Read the students from a class list.
+    """Read the students from a class list, and print each row that is skipped.
 
     Parameters
     ----------
@@ -41,22 +42,42 @@ def read_class_list(path: str | Path) -> list[str]:
         If it is unclear which column holds the names, or whether a row is a student.
     """
     data = read_file(path)
-    cells = read_cells(data, None, [])
+    notes: list[str] = []  # such as which sheet of a workbook was read
+    cells = read_cells(data, None, notes)
     rows = [(number, row) for number, row in enumerate(restore_leading_zeros(data, cells.rows), start=1) if any(row)]
-    return students_among(_entries(rows, spaced=cells.separator == " "))
+    heading, entries = _entries(rows, spaced=cells.separator == " ")
+    students = {entry.place: entry.label for entry in students_among(entries)}
+    for number, row in rows:
+        if number != heading and number not in students:
+            notes.append(_("Skipped row {row}: {text}").format(row=number, text=_line(row)))
+    for note in notes:
+        print(note)
+    return list(students.values())
 
 
-def _entries(rows: Rows, spaced: bool) -> list[Entry]:
-    for place, (_number, row) in enumerate(rows):
+def _line(row: list[str]) -> str:
+    return " ".join(filter(None, row))
+
+
+def _entries(rows: Rows, spaced: bool) -> tuple[int | None, list[Entry]]:
+    """The number of the row of headings, if there is one, and the entries below it."""
+    for place, (heading, row) in enumerate(rows):
         # A long list may repeat its headings on each page.
         below = [(number, other) for number, other in rows[place + 1 :] if other != row]
         if NAME.fullmatch(_heading("".join(row))):  # under a single heading, a comma is part of the name
-            return _whole_lines(below, spaced)
+            return heading, _whole_lines(below, spaced, is_headed=True)
         if spaced and _is_spaced_heading(row, is_first=place == 0):
-            return _from_spaced_columns(_join_words(row), below)
-        if not spaced and _columns(NAME, row):
-            return _from_columns(row, below)
-    return _whole_lines(rows, spaced)
+            return heading, _from_spaced_columns(_join_words(row), below)
+        if not spaced and _is_heading(row, rows):
+            return heading, _from_columns(row, below)
+    return None, _whole_lines(rows, spaced)
+
+
+def _is_heading(row: list[str], rows: Rows) -> bool:
+    """In a column of roles, "Student" stands in other students' rows too."""
+    names = _columns(NAME, row)
+    others = (other for _number, other in rows if other != row and not _columns(NUMBER, other))
+    return bool(names) and all(_columns(NAME, other) != names for other in others)
 
 
 def _heading(cell: str) -> str:
@@ -87,13 +108,18 @@ def _is_spaced_heading(words: list[str], is_first: bool) -> bool:
     return any("姓名" in name or (is_first and "name" in name) for name in names)
 
 
-def _whole_lines(rows: Rows, spaced: bool) -> list[Entry]:
-    lines = [(number, list(filter(None, row))) for number, row in rows]
-    if not spaced and any(len(line) > MOST_UNNAMED_COLUMNS for _number, line in lines):
-        raise ValueError(
-            sentences(_("The class list has several columns, and none is headed as the names."), _(ADD_HEADING))
+def _whole_lines(rows: Rows, spaced: bool, is_headed: bool = False) -> list[Entry]:
+    """Each row as one student. Two cells of words may be two students, unless one heading stands above both."""
+    entries = [Entry.from_line(number, _line(row)) for number, row in rows]
+    for entry, (_number, row) in zip(entries, rows, strict=True):
+        is_wide = (
+            sum(map(bool, row)) > MOST_UNNAMED_COLUMNS or sum(map(bool, map(WORDS.fullmatch, row))) > 1 + is_headed
         )
-    return [Entry.from_line(number, " ".join(line)) for number, line in lines]
+        if is_wide and not spaced and not entry.is_remark:
+            problem = _("Row {row} of the class list has several columns, and none is headed as the names.")
+            remedy = _("Put each student in a row of their own.")
+            raise ValueError(sentences(problem.format(row=entry.place), remedy, _(ADD_HEADING)))
+    return entries
 
 
 def _from_spaced_columns(headings: list[str], rows: Rows) -> list[Entry]:
@@ -122,9 +148,7 @@ def _from_columns(headings: list[str], rows: Rows) -> list[Entry]:
     def joined(row: list[str], columns: list[int]) -> str:
         return " ".join(row[column] for column in columns if column < len(row) and row[column])
 
-    # A row with no name is a footnote or a gap.
     return [
-        Entry(place, joined(row, names + numbers), joined(row, names), joined(row, numbers), tuple(row))
+        Entry(place, _line(row), joined(row, names + numbers), joined(row, names), joined(row, numbers), True)
         for place, row in rows
-        if joined(row, names)
     ]

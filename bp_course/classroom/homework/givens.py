@@ -1,13 +1,15 @@
 """One student's numbers, and how they are drawn."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 import bp_helpers as bp
+
+CLEARLY_WRONG = 0.0007  # beyond the key's tolerance, even after a student has rounded at every line
 
 
 class Dice:
@@ -60,15 +62,15 @@ class Givens(NamedTuple):
     learning_rate: float
 
 
-def problem_for(student: str, seed: int = 0) -> Givens:
+def problem_for(student: str, seed: int) -> Givens:
     """Give one student's numbers for the question ``sigmoid``. They do not depend on who else is in the class.
 
     Parameters
     ----------
     student : str
         The student, exactly as named on the sheet.
-    seed : int, default 0
-        The seed that the sheets were written with.
+    seed : int
+        The seed that is printed on the key.
 
     Returns
     -------
@@ -79,8 +81,34 @@ def problem_for(student: str, seed: int = 0) -> Givens:
     --------
     >>> network, x, t, learning_rate = problem_for("张三", seed=1)
     >>> x, t, learning_rate
-    (array([0.6, 1.5]), 1, 0.5)
+    (array([ 0.5, -1.2]), 1, 0.8)
     """
+    return next(filter(_shows_mistakes, draws(student, seed)))
+
+
+def draws(student: str, seed: int) -> Iterator[Givens]:
+    """Numbers for the question `sigmoid`, without end."""
     dice = Dice(f"{seed} {student}")
-    network = dice.network([2, 2, 1], ["sigmoid", "sigmoid"])
-    return Givens(network, dice.two_inputs(), t=dice.pick([0, 1]), learning_rate=dice.pick([0.5, 0.8, 1.5, 2]))
+    while True:
+        network = dice.network([2, 2, 1], ["sigmoid", "sigmoid"])
+        yield Givens(network, dice.two_inputs(), t=dice.pick([0, 1]), learning_rate=dice.pick([0.5, 0.8, 1.5, 2]))
+
+
+def _shows_mistakes(givens: Givens) -> bool:
+    """Whether the key rejects each common wrong method. A sigmoid's δ is so small that it often would not."""
+    net, x, t, learning_rate = givens
+    (W, (w,)), passed = net.weights, bp.forward(net, x[None])
+    z, a, y = passed.net_inputs[0][0], passed.outputs[-2][0], passed.outputs[-1][0]
+    slope = bp.sigmoid_slope_from_output
+    delta = (y - t) * slope(y)
+    wrong_ways = [
+        (w - learning_rate * delta * a) * slope(a),  # the output weights are updated first
+        w[::-1] * slope(a),  # the other unit's weight
+        w * slope(a[::-1]),  # the other unit's slope
+        w * slope(y),  # the output's slope
+        w * slope(z),  # z in place of a
+        w * slope(bp.sigmoid(a)),  # a in place of z
+    ]
+    gaps = np.abs(delta * (np.array(wrong_ways) - w * slope(a)))
+    # With equal crossing weights, reading W transposed would give the right answers.
+    return bool(gaps[0].min() > CLEARLY_WRONG and gaps.max(axis=1).min() > CLEARLY_WRONG and W[0, 1] != W[1, 0])

@@ -1,48 +1,58 @@
-"""Which rows of a class list are students, and which are titles, totals or footnotes."""
+"""Which rows of a class list are students. A row is skipped only if it says what it is. A doubtful one is refused."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from bp_course.language import _
+from bp_course.language import _, sentences
 
 STUDENT_NUMBER = re.compile(r"[A-Za-z/.-]*\d[A-Za-z\d/.-]*")
-# Most remarks give themselves away by their form. These words are for those that have the form of a name.
-REMARK = re.compile(
-    r"^(sub|grand )?total\b|^(average|mean|count)( mark| score)?\W*$"
-    r"|^([合总總小共][计計]|[总總]?人[数數]|[总總]分|平均|最[高低]分|[备備][注註]|共\s*\d)"
-    r"|(名[单單册冊]|\bclass list|\broster)$",
+# These must match a whole name or a whole row, so that such a word beside a name removes nobody.
+SUMMARY = re.compile(
+    r"((sub|grand )?total(\sstudents)?|(class )?average|(average|mean) (mark|score)|points\spossible|\d+\sstudents"
+    r"|[合总總小共][计計]|[总總]?人[数數]|[总總]分|平均(分|值|成[绩績])?|最[高低]分"
+    r"|(共有?|[实實应應]到|以上)? ?\d+ ?[人名](同[学學]|[学學]生)?)[\W\d人名]*",
     re.IGNORECASE,
 )
+NOTE = re.compile(r"(teacher|notes?|date|\w*[教老][师師]|班主任|[备備]?[注註]|\w*日期) ?[:：].*", re.IGNORECASE)
+TITLE = re.compile(r".*(名[单單册冊]|\bclass (list|roster))|roster|\S*[\d一二三四五六七八九十][)）]?班", re.IGNORECASE)
+CLASS_OR_NAME = re.compile(r".{2,}([班组組级級系课課]|[学學]院|[专專][业業])")
+SUMMARY_OR_SURNAME = re.compile(r"(mean|count|sum)\W*", re.IGNORECASE)
+SEVERAL_NAMES = re.compile(r"[、;；]|[,，].*[,，]|[一-鿿]{2}[\s\d,，/]+[一-鿿]{2}")
 
 
 class Entry(NamedTuple):
-    """One row: its `place` in the file, the `label` for a sheet, `name`, `number` and, under headings, `cells`."""
+    """One row: its `place` in the file, its whole `text`, the `label` for a sheet, its `name` and its `number`."""
 
     place: int
+    text: str
     label: str
     name: str
     number: str
-    cells: tuple[str, ...] = ()
+    is_in_columns: bool = False  # headings say which cells are the name and the number
 
     @classmethod
     def from_line(cls, place: int, line: str) -> "Entry":
         """The entry for a `line` that has no columns. Any word that looks like a student number is taken as one."""
-        words = line.split()
-        numbers = [word for word in words if STUDENT_NUMBER.fullmatch(word)]
-        return cls(place, line, " ".join(word for word in words if word not in numbers), " ".join(numbers))
+        numbers = [word for word in line.split() if STUDENT_NUMBER.fullmatch(word)]
+        return cls(place, line, line, " ".join(word for word in line.split() if word not in numbers), " ".join(numbers))
+
+    @property
+    def is_identified(self) -> bool:
+        """Whether the row has a name and a student number, each under its heading."""
+        return self.is_in_columns and bool(self.name and STUDENT_NUMBER.match(self.number))
 
     @property
     def is_remark(self) -> bool:
-        """Whether the row calls itself a title or a summary."""
-        return any(REMARK.search(text) for text in (self.name, self.number, *self.cells[:1]))
+        """Whether the row calls itself a summary or a note, or has neither a name nor a number."""
+        is_summary = SUMMARY.fullmatch(self.name) or SUMMARY.fullmatch(self.text)
+        return bool(is_summary or NOTE.fullmatch(self.name or self.number) or not self.label)
 
     @property
-    def form(self) -> "Form":
-        """What a student's row has in common with the others, and a remark's has not."""
-        numbered = bool(self.number) and all(map(STUDENT_NUMBER.fullmatch, self.number.split()))
-        rest = self.name if numbered else self.label
-        return Form(bool(re.search(r"\d", rest)), bool(re.search("[:：]", rest)), numbered)
+    def form(self) -> tuple[bool, ...]:
+        """Whether it has a digit in its name, a colon, and a number under no heading. Students' rows agree in these."""
+        marks = re.search(r"\d", self.name), re.search("[:：]", self.label), self.number and not self.is_in_columns
+        return tuple(map(bool, marks))
 
     @property
     def letters(self) -> str:
@@ -50,47 +60,29 @@ class Entry(NamedTuple):
         return "".join(filter(str.isalpha, self.name))
 
 
-class Form(NamedTuple):
-    """Whether a row has `digits` outside a student number, has a `colon`, and is `numbered`."""
-
-    digits: bool
-    colon: bool
-    numbered: bool
-
-
-def _ends_in_head_count(entries: list[Entry]) -> bool:
-    """Whether the last entry's number counts those above it, as in "30 students", and cannot be one of theirs."""
-    above = [entry.number for entry in entries[:-1]]
-    count = str(len(above))
-    return bool(above) and entries[-1].number == count and (count in above or len(count) < min(map(len, above)))
-
-
-def students_among(entries: list[Entry]) -> list[str]:
-    """The labels of the `entries` that are students. An entry that may or may not be one is refused."""
+def students_among(entries: list[Entry]) -> list[Entry]:
+    """The `entries` that are students. Raises ValueError at one that may be none, or several."""
     entries = [entry for entry in entries if not entry.is_remark]
-    if _ends_in_head_count(entries):
-        entries.pop()
-    namesakes = Counter(entry.letters for entry in entries)
-    single = [entry for entry in entries if namesakes[entry.letters] == 1 and entry.letters] or entries
-    forms = Counter(entry.form for entry in single)
+    if entries and not entries[0].is_identified and TITLE.fullmatch(entries[0].label):
+        del entries[0]
+    namesakes = Counter(entry.letters for entry in entries if entry.letters)
+    forms = Counter(entry.form for entry in entries if namesakes[entry.letters] < 2)
     usual = min(forms, key=lambda form: (-forms[form], form), default=None)
+    for entry in (entry for entry in entries if not entry.is_identified):
+        if SEVERAL_NAMES.search(entry.name):
+            raise _question(entry, _("It may hold several names."), _("Put each student in a row of their own."))
+        if (
+            (entry.form != usual and namesakes[entry.letters] < 2)
+            or (entry.is_in_columns and not entry.name)
+            or CLASS_OR_NAME.fullmatch(entry.name)
+            or TITLE.fullmatch(entry.name)
+            or (entry is entries[-1] and SUMMARY_OR_SURNAME.fullmatch(entry.name) and re.search(r"\d", entry.text))
+        ):
+            raise _question(entry, _("It may not be a student. If it is not, delete it."))
+    return entries
 
-    def is_student(entry: Entry) -> bool:
-        form = entry.form
-        if form == usual or (namesakes[entry.letters] > 1 and not form.colon):
-            return True
-        if form.numbered:
-            return entry.cells != ()  # in a line with no columns, the number may be a head count or a date
-        # A latecomer may have no number yet, but a first line with none may be a title.
-        return not (form.digits or form.colon or entry.number) and (entry.cells != () or entry is not entries[0])
 
-    students = list(filter(is_student, entries))
-    for entry in entries:
-        is_head_count = str(len(students)) in re.findall(r"\d+", entry.label) and entry.place > students[-1].place
-        if not (is_student(entry) or is_head_count or entry.form.colon):
-            message = _(
-                "Row {row} of the class list, {text!r}, is unlike the others, so it may not be a "
-                "student. Delete it, or write it as the others are written."
-            )
-            raise ValueError(message.format(row=entry.place, text=entry.label))
-    return [entry.label for entry in students]
+def _question(entry: Entry, *doubt: str) -> ValueError:
+    row = _('Row {row} of the class list is "{text}".').format(row=entry.place, text=entry.text)
+    remedy = _('If it is one student, give it a name and a student number, in columns headed "Name" and "ID".')
+    return ValueError(sentences(row, *doubt, remedy))

@@ -2,6 +2,7 @@
 
 import html
 import re
+import secrets
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,7 +15,7 @@ from markupsafe import Markup
 from bp_course.language import _, current_language, listed, locale_of
 
 from .files import write_new
-from .questions import KINDS, TOLERANCE, page_for
+from .questions import FIRST_DRAW, KINDS, TOLERANCE, page_for
 from .questions.arithmetic import printed
 from .questions.page import Page
 
@@ -31,7 +32,7 @@ TYPESETTING = [
 def write_sheets(
     students: Sequence[str],
     folder: str | Path,
-    seed: int = 0,
+    seed: int | None = None,
     questions: str | Sequence[str] = "sigmoid",
     closed_book: bool = False,
 ) -> tuple[Path, Path]:
@@ -43,8 +44,8 @@ def write_sheets(
         Each student, as the sheet should name them. No two may be the same.
     folder : str or Path
         Where ``sheets.html`` and ``key.html`` go. If either exists already, nothing is written.
-    seed : int, default 0
-        Another seed gives everyone other numbers. It is printed on the key only.
+    seed : int, optional
+        The default is a fresh secret one, which is printed on the key only. Give that to write the same pages again.
     questions : str or sequence of str, default "sigmoid"
         One or more of "sigmoid", "tanh", "relu", "two-outputs", "momentum", "softmax" and "stability".
         Each takes one page.
@@ -58,6 +59,7 @@ def write_sheets(
     """
     _check_students(students)
     kinds = _kinds(questions)
+    seed = fresh_seed() if seed is None else seed
     pages = {student: [page_for(kind, student, seed) for kind in kinds] for student in students}
     _check_numbers_differ(pages)
     environment = jinja2.Environment(
@@ -77,6 +79,11 @@ def write_sheets(
     return sheets, key
 
 
+def fresh_seed() -> int:
+    """A secret seed of 15 digits. A student could find a short one, by trying each until their own sheet appears."""
+    return 10**14 + secrets.randbelow(9 * 10**14)
+
+
 def _check_students(students: Sequence[str]) -> None:
     if isinstance(students, str) or len(students) == 0:
         raise ValueError(_("A list of one or more students is needed, and none was found."))
@@ -93,7 +100,7 @@ def _kinds(questions: str | Sequence[str]) -> list[str]:
     """Each kind once, in the order given. A command line may bring commas, capitals or an underscore."""
     typed = questions if isinstance(questions, str) else " ".join(questions)
     kinds = list(dict.fromkeys(re.findall(r"[^\s,，、]+", typed.casefold().replace("_", "-"))))
-    if not kinds or not set(kinds) <= set(KINDS):
+    if not kinds or not set(kinds) <= {*KINDS, FIRST_DRAW}:
         raise ValueError(_("Choose questions from {kinds}; got {typed!r}.").format(kinds=listed(KINDS), typed=typed))
     return kinds
 

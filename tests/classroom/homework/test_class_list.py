@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from bp_course.classroom.homework import read_class_list
 
@@ -53,6 +55,19 @@ def test_chinese_names_in_each_encoding(read, encoding, heading):
         ("学号,姓名\n001,张三\n002,李四\n,王五\n", ["张三 001", "李四 002", "王五"]),
         ("学号,姓名\n001,张三\n002,李四\n003,王五2\n", ["张三 001", "李四 002", "王五2 003"]),
         ("一班名单\n张三\n李四\n", ["张三", "李四"]),
+        ("计科一班\n张三\n鲁班\n", ["张三", "鲁班"]),
+        ("2024级(1)班\n001 张三\n002 位明\n", ["001 张三", "002 位明"]),
+        ("Ann,1\nBo,2\nCy,3\nDee,3\n", ["Ann 1", "Bo 2", "Cy 3", "Dee 3"]),
+        ("Name,ID\nAnn,11\nBo,12\nCy,13\nDee,3\n", ["Ann 11", "Bo 12", "Cy 13", "Dee 3"]),
+        ("Surname,First name\nLee,Ann\nMean,Sokha\n", ["Lee Ann", "Mean Sokha"]),
+        ("Surname,Mark\nMean,55\nLee,60\n", ["Mean", "Lee"]),
+        ("Ann\nMean\n", ["Ann", "Mean"]),
+        ("Name,ID\nAnn,1\nMean,2\n", ["Ann 1", "Mean 2"]),
+        ("Level,Name\nGood,Ann\nAverage,Bo\n", ["Ann", "Bo"]),
+        ("备注,姓名\n注：转学,张三\n最高分,李四\n", ["张三", "李四"]),
+        ("Name,Role\nAnn,Student\nBo,Student\n", ["Ann", "Bo"]),
+        ("Name,ID\n山田 太郎,1\n", ["山田 太郎 1"]),
+        ('Student,ID,Quiz\n    Points Possible,,10\n"Lee, Ann",7,9\n', ["Lee, Ann 7"]),
     ],
 )
 def test_layouts(read, text, students):
@@ -100,11 +115,46 @@ def test_accents_from_windows(read):
         ("学号,姓名,学号,姓名\n1,张三,2,李四\n", "side by side"),
         ("Name Final mark\nAnn Lee 55\n", "commas or tabs"),
         ("姓名 成绩\n张 三 90\n李四 80\n", "commas or tabs"),
-        ("2024级1班\n张三\n李四\n", "Row 1 .* may not be a student"),
-        ("计算机一班\n001 张三\n002 李四\n", "Row 1 .* may not be a student"),
+        ("Spring 2024\nAnn\nBo\n", "Row 1 .* may not be a student"),
+        ("高等数学\n001 张三\n002 李四\n", "Row 1 .* may not be a student"),
+        ("软件工程班\n张三\n李四\n", "Row 1 .* may not be a student"),
+        ("张伟1班\n李四\n张伟2班\n", "Row 3 .* may not be a student"),
+        ("组长：张三\n李四\n王五\n", "Row 1 .* may not be a student"),
+        ("Name,Mark\nAnn,50\nBo,60\nMean,55\n", "Row 4 .* may not be a student"),
+        ("学号,姓名\n001,张三\n002,\n", "Row 3 .* may not be a student"),
+        ("学号,姓名\n001,张三\n李四\n", "Row 3 .* may not be a student"),
+        ("张三、李四、王五、赵六\n", "Row 1 .* several names"),
+        ("姓名\n张三\n李四，王五\n", "Row 3 .* several names"),
+        ("张三 李四\n王五 赵六\n", "Row 1 .* several names"),
+        ("001 张三 002 李四\n", "Row 1 .* several names"),
+        ("张三，李四，王五\n", "row of their own"),
+        ("Ann Lee,Bo Li\nCy Wu,Dee Ho\n", "row of their own"),
+        ("Name\nAnn; Bo; Cy\n", "row of their own"),
+        ("Ann,Student\nBo,Student\n", "none is headed"),
         ("姓名\n张三\n李四\n王五\n男2人女1人\n", "Row 5 .* may not be a student"),
     ],
 )
 def test_an_unclear_list_is_refused(read, text, words):
     with pytest.raises(ValueError, match=words):
         read(text)
+
+
+def test_each_skipped_row_is_named(read, capsys):
+    assert read("一班名单,,\n序号,学号,姓名\n1,001,张三\n\n2,,\n合计,1人,\n") == ["张三 001"]
+    assert capsys.readouterr().out == "Skipped row 1: 一班名单\nSkipped row 5: 2\nSkipped row 6: 合计 1人\n"
+
+
+def test_a_workbook_with_other_sheets_says_which_was_read(capsys):
+    assert read_class_list(DATA / "two-classes.xlsx") == ["张三", "李四"]
+    assert "二班" in capsys.readouterr().out
+
+
+NAMES = st.sampled_from(["Ann Lee", "Bo", "Mean", "Count", "Max", "Sum", "Total Li", "张三", "鲁班", "平均义", "位明"])
+OTHER_CELLS = st.sampled_from(["Average", "Total", "合计", "3", "2人", "Note: late", "一班", ""])
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(rows=st.lists(st.tuples(OTHER_CELLS, NAMES, st.integers(1, 5)), min_size=1, max_size=5))
+def test_a_name_with_a_number_is_a_student_whatever_stands_beside_it(read, rows):
+    text = "Remark,Name,ID\n" + "".join(f"{other},{name},{number}\n" for other, name, number in rows)
+    assert read(text) == [f"{name} {number}" for _other, name, number in rows]

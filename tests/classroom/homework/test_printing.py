@@ -31,7 +31,7 @@ def test_each_question_prints_on_one_a4_page(tmp_path, language):
     students = ["张" * 100, "Ann"]
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_browser()) as browser:
         page = browser.new_page()
-        for path in write_sheets(students, tmp_path, questions=KINDS):
+        for path in write_sheets(students, tmp_path, 888_888_888_888_888, KINDS):
             page.goto(path.as_uri())
             assert page.evaluate(OVERFLOWING) == 0
             lines = page.evaluate(WORKING)

@@ -235,7 +235,8 @@ def test_exams_that_were_handed_out_keep_their_key():
 @pytest.mark.parametrize(
     ("kind", "total"),
     [
-        ("sigmoid", "472.3425"),
+        ("sigmoid-0.3", "472.3425"),
+        ("sigmoid", "671.9293"),
         ("tanh", "220.6728"),
         ("relu", "351.1055"),
         ("two-outputs", "573.2302"),

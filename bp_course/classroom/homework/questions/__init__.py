@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from ..givens import Dice, problem_for
+from ..givens import Dice, draws, problem_for
 from . import momentum, one_step, softmax, stability
 from .arithmetic import SMALLEST, TOLERANCE
 from .page import Page
@@ -17,12 +17,14 @@ DRAWN: dict[str, Callable[[Page, Dice], None]] = {
     "stability": stability.stability,
 }
 KINDS = ["sigmoid", *DRAWN]
+FIRST_DRAW = "sigmoid-0.3"  # for the key to sheets that version 0.3 printed, which never drew again
 
 
 def page_for(kind: str, student: str, seed: int) -> Page:
     """The worked question of this `kind`. Its numbers depend on nothing else but the `student` and the `seed`."""
-    if kind == "sigmoid":  # `problem_for` promises these numbers, and keys in use have these unrounded answers
-        one_step.sigmoid(page := Page(rounds=False), problem_for(student, seed))
+    if kind not in DRAWN:  # `problem_for` promises these numbers, and keys in use have these unrounded answers
+        givens = next(draws(student, seed)) if kind == FIRST_DRAW else problem_for(student, seed)
+        one_step.sigmoid(page := Page(rounds=False), givens)
         return page
 
     def filled(attempt: int, rounds: bool) -> Page:
