@@ -1,15 +1,8 @@
-"""Installs the course into .venv, then opens it or tests it. It needs only Python, version 3.11 to 3.14.
+"""Installs the course into .venv, then opens it or tests it. It needs only Python. --help lists the commands."""
 
-python3 start.py [JupyterLab options]     open the course
-python3 start.py --language zh            open it in Chinese
-python3 start.py update                   take the newest version, and keep your work
-python3 start.py test [pytest options]    run the tests and every lesson
-python3 start.py site                     build the lessons and the manual into _site/
-python3 start.py translate [options]      rebuild the other languages' lessons and pages from their catalogues
-python3 start.py install                  only install, with the test tools
-"""
-
+import ast
 import hashlib
+import io
 import os
 import re
 import runpy
@@ -28,17 +21,61 @@ COPIED_BY_INSTALL = "bp_course/classroom/jupyter_server_config.d/*"
 # How pip begins a command's script, and a beginning that finds Python without naming the folder.
 NAMES_PYTHON = re.compile(rb"\A#!(/bin/sh\n'''exec' .*\n' '''|.*/python[\d.]*)\n")
 FINDS_PYTHON = b"""#!/bin/sh\n'''exec' "$(dirname -- "$(realpath -- "$0")")/python" "$0" "$@"\n' '''\n"""
+CATALOGUE_ENTRY = re.compile(r'^msgid ((?:".*"\n)+)msgstr ((?:".*"\n)+)', re.MULTILINE)
+
+translations: "dict[str, str]" = {}
+
+
+def _(message: str) -> str:
+    """The English `message` in the chosen language."""
+    return translations.get(message) or message
+
+
+def choose_language(code: str) -> None:
+    """Reads this file's catalogue for the language `code`, if it has one. Babel is not installed yet."""
+    for folder in (code.replace("-", "_"), re.split("[-_]", code.lower())[0]):
+        catalogue = ROOT / "bp_course/locales" / folder / "messages/start.po"
+        if catalogue.is_file() and not translations:
+            for entry in CATALOGUE_ENTRY.findall(catalogue.read_text(encoding="utf-8")):
+                english, translated = (ast.literal_eval(f"({lines})") for lines in entry)
+                translations[english] = translated
+
+
+def split_language(arguments: "list[str]") -> "tuple[list[str], list[str]]":
+    """The option --language with its value, wherever it stands, and the other `arguments`."""
+    for place, argument in enumerate(arguments):
+        if argument == "--language":
+            return arguments[place : place + 2], arguments[:place] + arguments[place + 2 :]
+        if argument.startswith("--language="):
+            return argument.split("=", 1), arguments[:place] + arguments[place + 1 :]
+    return [], arguments
+
+
+def usage() -> str:
+    """The list of commands."""
+    commands = {
+        "[OPTIONS]": _("open the course. The options go to JupyterLab"),
+        "update": _("take the newest version, and keep your work"),
+        "test [OPTIONS]": _("run the tests and every lesson. The options go to pytest"),
+        "site": _("build the lessons and the manual into _site/"),
+        "translate [OPTIONS]": _("rebuild the other languages' lessons and pages from their catalogues"),
+        "install": _("only install, with the test tools"),
+    }
+    lines = [f"python3 start.py {command:<22}{effect}" for command, effect in commands.items()]
+    return "\n".join([*lines, "", _("For Chinese, add --language zh to any of these.")])
 
 
 def require_supported_python() -> None:
     """Refuses, before pip spends minutes on it, a Python that the pinned packages do not support."""
     if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        sys.exit(
-            "The course needs Python {}.{} to {}.{}, and this is {}.{}. ".format(*OLDEST, *NEWEST, *sys.version_info)
-            + "Install one of those, and name it: `python3.13 start.py`, or `py -3.13 start.py` on Windows."
+        oldest, newest, this = ("{}.{}".format(*version) for version in (OLDEST, NEWEST, sys.version_info))
+        problem = _(
+            "The course needs Python {oldest} to {newest}, and this is {this}. "
+            "Install one of those, and name it: `python3.13 start.py`, or `py -3.13 start.py` on Windows."
         )
+        sys.exit(problem.format(oldest=oldest, newest=newest, this=this))
     if sys.maxsize < 2**32:
-        sys.exit("The course needs a 64-bit Python, and this one is 32-bit. Install the 64-bit version.")
+        sys.exit(_("The course needs a 64-bit Python, and this one is 32-bit. Install the 64-bit version."))
 
 
 def require_readable_folder_name() -> None:
@@ -49,7 +86,8 @@ def require_readable_folder_name() -> None:
         os.environ["PYTHONUTF8"] = "1"  # for pip, JupyterLab and the kernels too
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
     if str(ROOT).encode(sys.getfilesystemencoding(), "ignore") != bytes(ROOT):
-        sys.exit(f"Python cannot read the name of the folder {ROOT}. Rename or move it, then run this again.")
+        problem = _("Python cannot read the name of the folder {folder}. Rename or move it, then run this again.")
+        sys.exit(problem.format(folder=ROOT))
 
 
 def install(requirements: str) -> None:
@@ -62,12 +100,12 @@ def install(requirements: str) -> None:
     fingerprint = hashlib.sha256(recipe + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == fingerprint.encode():
         return
-    print(f"Installing into {ENVIRONMENT.name}. This takes a few minutes, once.", flush=True)
+    print(_("Installing into .venv. This takes a few minutes, once. If it is slow, see docs/install.md."), flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     # Where there is no wheel, building llvmlite would only fail more slowly.
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--only-binary", "llvmlite,numba,numpy"]
     if subprocess.call([*pip, "-r", requirements, "-e", "."], cwd=ROOT):
-        sys.exit("The install failed; pip's message is above. See docs/troubleshooting.md, then run this again.")
+        sys.exit(_("The install failed; pip's message is above. See docs/troubleshooting.md, then run this again."))
     remove_folder_name()
     receipt.write_bytes(fingerprint.encode())
 
@@ -100,35 +138,40 @@ def hand_over(*arguments: str) -> None:
 
 def main(arguments: "list[str]") -> None:
     """Does what the command line's `arguments` ask for."""
+    language, arguments = split_language(arguments)
+    if language:
+        choose_language(language[-1])
     action = arguments[0] if arguments else ""
     if action in ("-h", "--help"):
-        print(__doc__)
+        print(usage())
         return
     if action not in ("", "update", "test", "install", "site", "translate") and not action.startswith("-"):
-        sys.exit(f"Unknown command {action!r}.\n\n{__doc__}")
+        sys.exit(_('Unknown command "{command}".').format(command=action) + f"\n\n{usage()}")
     require_supported_python()
     require_readable_folder_name()
     if action == "update":
         if arguments[1:]:
-            sys.exit(f"update takes no options.\n\n{__doc__}")
-        runpy.run_path(str(ROOT / "update.py"))["main"](ROOT)
+            sys.exit(_("update takes no option but --language.") + f"\n\n{usage()}")
+        runpy.run_path(str(ROOT / "update.py"))["main"](ROOT, translations)
     elif action in ("test", "install"):
         install("requirements-dev.txt")
         if action == "test":
             hand_over("pytest", "--nbval", "--nbval-current-env", *arguments[1:])
     elif action == "site":
         install("requirements-site.txt")
-        hand_over("bp_course.classroom.site", *arguments[1:])
+        hand_over("bp_course.classroom.site", *arguments[1:], *language)
     elif action == "translate":
         install("requirements-dev.txt")
-        hand_over("bp_course.translating", *arguments[1:])
+        hand_over("bp_course.translating", *arguments[1:], *language)
     else:
         install("requirements.txt")
-        hand_over("bp_course.classroom.open_clone", *arguments)
+        hand_over("bp_course.classroom.open_clone", *arguments, *language)
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a message may be beyond the locale
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit("Interrupted. Run this again to continue.")
+        sys.exit(_("Interrupted. Run this again to continue."))

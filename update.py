@@ -20,6 +20,13 @@ from typing import NamedTuple
 
 KEPT = "my-work"
 
+_translations: dict[str, str] = {}
+
+
+def _(message: str) -> str:
+    """The English `message` in the language that start.py was given."""
+    return _translations.get(message) or message
+
 
 class UpdateError(Exception):
     """Why the update stopped."""
@@ -50,7 +57,9 @@ class Clone:
         command = ["git", *arguments]
         done = subprocess.run(command, cwd=self.root, env=variables, input=os.fsencode(given), capture_output=True)
         if done.returncode:
-            raise UpdateError(f"git {arguments[0]} failed:\n{os.fsdecode(done.stderr).strip()}")
+            raise UpdateError(
+                _("git {command} failed:").format(command=arguments[0]) + f"\n{os.fsdecode(done.stderr).strip()}"
+            )
         return done.stdout
 
     def text(self, *arguments: str, given: str = "", index: Path | None = None) -> str:
@@ -75,13 +84,15 @@ def update(root: Path) -> str:
     """Updates the clone in the folder `root`, and says what it did. It can be run again after any interruption."""
     clone = Clone(root)
     _require_clone(clone)
-    newest = _fetch(clone)
+    branch = _fetch(clone)
+    newest = clone.text("rev-parse", "--verify", f"refs/remotes/{branch}")
     base = clone.find("merge-base", "HEAD", newest)
     if base == newest:
-        return "You have the newest version. Nothing was changed."
+        return _("You have the newest version of {branch}. Nothing was changed.").format(branch=branch)
     if not base:
-        raise UpdateError("The new version shares no history with this clone. Clone it into another folder.")
+        raise UpdateError(_("The new version shares no history with this clone. Clone it into another folder."))
     incoming = clone.changes("diff-tree", base, newest)
+    _refuse_links(root, incoming)
     entries = "".join(f"{change.mode} {change.new}\t{name}\0" for name, change in incoming.items())
     target = newest if base == clone.text("rev-parse", "HEAD") else _merge_commit(clone, newest, entries)
 
@@ -94,30 +105,48 @@ def update(root: Path) -> str:
     clone.output("checkout-index", "--force", "--index", "-z", "--stdin", given=present)
     # Last, so that an interrupted update is seen to be unfinished.
     clone.output("update-ref", "-m", "Update the course", "HEAD", target)
-    return "The course is up to date. Open it with start.py, as before."
+    return _("The course is up to date. Open it with start.py, as before.")
 
 
 def _require_clone(clone: Clone) -> None:
-    elsewhere = "download the new version into another folder. Your answers stay in this one."
+    elsewhere = _("You can download the new version into another folder. Your answers stay in this one.")
     if not (clone.root / ".git").exists():
-        raise UpdateError(f"This folder is not a git clone; it may have come as a ZIP file. To update, {elsewhere}")
+        raise UpdateError(_("This folder is not a git clone; it may have come as a ZIP file.") + f"\n{elsewhere}")
     if not shutil.which("git"):
-        raise UpdateError(f"git is not installed. Install it and run this again, or {elsewhere}")
+        raise UpdateError(_("git is not installed. Install it and run this again.") + f"\n{elsewhere}")
     state = clone.root / clone.text("rev-parse", "--git-dir")
     is_halfway = any((state / name).exists() for name in ("MERGE_HEAD", "rebase-merge", "rebase-apply"))
     if is_halfway or clone.text("ls-files", "--unmerged"):
-        raise UpdateError("A merge or a rebase is unfinished. Finish or abort it as `git status` says, then try again.")
+        raise UpdateError(
+            _("A merge or a rebase is unfinished. Finish or abort it as `git status` says, then try again.")
+        )
 
 
 def _fetch(clone: Clone) -> str:
-    """Downloads the newest version, and gives its commit. git's progress, and any question, go to the terminal."""
-    if subprocess.run(["git", "fetch"], cwd=clone.root).returncode:
-        raise UpdateError("The new version could not be fetched, so nothing was changed. Check the network.")
-    # A student's own branch may follow none.
-    newest = clone.find("rev-parse", "--verify", "@{upstream}") or clone.find("rev-parse", "--verify", "origin/HEAD")
-    if not newest:
-        raise UpdateError("This branch follows no other. Name the course's: git branch --set-upstream-to origin/main")
-    return newest
+    """Downloads the newest version, and names its branch. git's progress, and any question, go to the terminal."""
+    # The course's remote is the one that `git clone` wrote. It stays first if it is renamed, or others are added.
+    setting = clone.find("config", "--local", "--get-regexp", r"^remote\..*\.url$").partition(" ")[0]
+    remote = setting.removeprefix("remote.").removesuffix(".url")
+    if not remote:
+        raise UpdateError(_("This clone has no remote. Name the course's: git remote add origin ADDRESS"))
+    if subprocess.run(["git", "fetch", remote], cwd=clone.root).returncode:
+        raise UpdateError(_("The new version could not be fetched, so nothing was changed. Check the network."))
+    # After `git push -u`, the upstream is the student's own copy. A student's own branch may have none.
+    upstream = clone.find("rev-parse", "--abbrev-ref", "@{upstream}")
+    default = clone.find("rev-parse", "--abbrev-ref", f"{remote}/HEAD")
+    for branch in (upstream, f"{remote}/{clone.find('branch', '--show-current')}", default):
+        if branch.startswith(f"{remote}/") and clone.find("rev-parse", "--verify", f"refs/remotes/{branch}"):
+            return branch
+    problem = _("This branch follows none of the course's. Name one: git branch --set-upstream-to {remote}/main")
+    raise UpdateError(problem.format(remote=remote))
+
+
+def _refuse_links(root: Path, incoming: dict[str, Change]) -> None:
+    """git would put a plain folder or file in a link's place, and what the link leads to would seem to be gone."""
+    for place in sorted({place for name in incoming for place in [Path(name), *Path(name).parents]}):
+        if (root / place).resolve() != root.resolve() / place:
+            problem = _("{place} is a link, and the new version changes it. Move what it leads to into its place.")
+            raise UpdateError(problem.format(place=place))
 
 
 def _merge_commit(clone: Clone, newest: str, entries: str) -> str:
@@ -146,10 +175,10 @@ def _own_versions(clone: Clone, incoming: dict[str, Change]) -> Iterator[tuple[s
         if change is None or found not in (change.old, change.new):
             content = (clone.root / name).read_bytes()
             only_run = change is not None and _has_same_cells(clone, content, change.old)
-            yield name, content, "  (only run and saved: no cell was changed)" if only_run else ""
+            yield name, content, _("(only run and saved: no cell was changed)") if only_run else ""
     for name, staged in clone.changes("diff-index", "--cached", "HEAD").items():
         if name in incoming and not staged.is_removal and staged.new not in (hashes.get(name), incoming[name].new):
-            yield f"staged/{name}", clone.output("cat-file", "blob", staged.new), "  (as it was at `git add`)"
+            yield f"staged/{name}", clone.output("cat-file", "blob", staged.new), _("(as it was at `git add`)")
 
 
 def _has_same_cells(clone: Clone, content: bytes, original: str) -> bool:
@@ -176,20 +205,21 @@ def _keep(root: Path, versions: Iterator[tuple[str, bytes, str]]) -> None:
             file.flush()
             os.fsync(file.fileno())
         if number == 0:
-            print("The new version replaces files that you changed. Yours are kept as:")
-        print(f"  {folder / name}{remark}", flush=True)
+            print(_("The new version replaces files that you changed. Yours are kept as:"))
+        print(f"  {folder / name}  {remark}".rstrip(), flush=True)
 
 
-def main(root: Path) -> None:
-    """Updates the clone in the folder `root`, and reports to the terminal."""
+def main(root: Path, translations: dict[str, str] | None = None) -> None:
+    """Updates the clone in the folder `root`, and reports to the terminal, with any `translations` of its messages."""
+    _translations.update(translations or {})
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the locale
     try:
         print(update(root))
     except (UpdateError, OSError) as problem:
-        sys.exit(f"The update stopped, and none of your work is lost. {problem}")
+        sys.exit(_("The update stopped, and none of your work is lost. {problem}").format(problem=problem))
     except KeyboardInterrupt:
-        sys.exit("Interrupted. None of your work is lost. Run this again to finish the update.")
+        sys.exit(_("Interrupted. None of your work is lost. Run this again to finish the update."))
 
 
 if __name__ == "__main__":

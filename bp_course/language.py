@@ -129,6 +129,12 @@ def listed(items: Iterable[object]) -> str:
     return pgettext("between the items of a list", ", ").join(map(str, items))
 
 
+def written(number: float, digits: int = 6) -> str:
+    """The `number` to so many significant `digits`, with no exponent if it is large: 1,260,580, not 1.26058e+06."""
+    text = f"{number:.{digits}g}"
+    return f"{float(text):,.0f}" if "e+" in text and abs(number) < 1e15 else text
+
+
 def sentences(*parts: str) -> str:
     """The `parts` that are not empty, in one paragraph. No space follows a full-width stop, which includes its own."""
     joined = ""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bp_course.language import _, sentences
+from bp_course.language import _, sentences, written
 from bp_course.training.checks import count_unreachable
 from bp_helpers import ACTIVATIONS, Array
 
@@ -68,9 +68,9 @@ def _check_probabilities(net: Net, T: Array) -> None:
     if (output == "softmax" or net.performFcn == "crossentropy") and not 0 <= T.min() <= T.max() <= 1:
         raise ValueError(
             _(
-                "The targets of a classifier must be 0 or 1, but these run from {lowest:g} to {highest:g}. Turn class "
+                "The targets of a classifier must be 0 or 1, but these run from {lowest} to {highest}. Turn class "
                 "numbers into targets with ind2vec, and make the network again. To predict amounts, use fitnet."
-            ).format(lowest=T.min(), highest=T.max())
+            ).format(lowest=written(T.min()), highest=written(T.max()))
         )
     if output == "softmax" and (T.shape[1] == 1 or np.abs(T.sum(axis=1) - 1).max() > 1e-5):
         raise ValueError(
@@ -91,14 +91,14 @@ def _check_reachable(net: Net, T: Array) -> None:
     ).format(count=count, total=T.size, name=name, low=low, high=high)
     if net.output._settings:
         advice = _(
-            "Once the network has scaled them, they run from {lowest:g} to {highest:g}. Make the last transfer "
+            "Once the network has scaled them, they run from {lowest} to {highest}. Make the last transfer "
             'function "purelin", or make the network again from these targets, with mapminmax.'
-        ).format(lowest=T.min(), highest=T.max())
+        ).format(lowest=written(T.min()), highest=written(T.max()))
     else:
         advice = _(
-            'They run from {lowest:g} to {highest:g}. Make the last transfer function "purelin", or scale the targets '
+            'They run from {lowest} to {highest}. Make the last transfer function "purelin", or scale the targets '
             "with mapminmax(T, {low:g}, {high:g})."
-        ).format(lowest=T.min(), highest=T.max(), low=low, high=min(high, 1))
+        ).format(lowest=written(T.min()), highest=written(T.max()), low=low, high=min(high, 1))
     raise ValueError(sentences(problem, advice))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bp_course.language import N_, _, listed
+from bp_course.language import N_, _, listed, written
 from bp_course.training.reports import GUESSING
 from bp_helpers import Array
 
@@ -26,8 +26,8 @@ def notes_on(net: Net, data: Data, outcome: str, performance: Performance, Y: Ar
         )
     if outcome != "goal" and (largest := np.abs(data.T).max()) > LARGE_TARGET:
         notes.append(
-            _("The targets reach {largest:g}. Scaled by mapminmax, they would be far easier to learn.").format(
-                largest=largest
+            _("The targets reach {largest}. Scaled by mapminmax, they would be far easier to learn.").format(
+                largest=written(largest)
             )
         )
     if names := unused(net.trainParam):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bp_course.language import N_, _
+from bp_course.language import N_, _, written
 from bp_helpers import ACTIVATIONS, Array
 
 from .fields import Strict, choose
@@ -105,7 +105,7 @@ class Port(Strict):
             return _("not configured yet")
         if not isinstance(settings, RangeSettings):
             return settings.name if settings else _("not scaled")
-        rows = [f"[{low:g}, {high:g}]" for low, high in np.hstack([settings.xmin, settings.xmax])]
+        rows = [f"[{written(low)}, {written(high)}]" for low, high in np.hstack([settings.xmin, settings.xmax])]
         ranges = first_few(rows, 4)
         return _("mapminmax, from {ranges} to [{ymin:g}, {ymax:g}]").format(
             ranges=ranges, ymin=settings.ymin, ymax=settings.ymax

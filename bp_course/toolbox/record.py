@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from bp_course.language import _
+from bp_course.language import _, written
 from bp_helpers import Array
 
 from .fields import refuse_field
@@ -114,12 +114,12 @@ class TrainingRecord:
         if self.best_epoch < self.num_epochs:
             lines.append(_("The network is from epoch {epoch}, the best in validation.").format(epoch=self.best_epoch))
         for series, line in [
-            (self.perf, _("Its {measure} in training is {value:.3g}.")),
-            (self.vperf, _("Its {measure} in validation is {value:.3g}.")),
-            (self.tperf, _("Its {measure} in the test is {value:.3g}.")),
+            (self.perf, _("Its {measure} in training is {value}.")),
+            (self.vperf, _("Its {measure} in validation is {value}.")),
+            (self.tperf, _("Its {measure} in the test is {value}.")),
         ]:
             if len(series):
-                lines.append(line.format(measure=self.performFcn, value=self._at_best(series)))
+                lines.append(line.format(measure=self.performFcn, value=written(self._at_best(series), 3)))
         if len(self.valInd):
             lines.append(_("Held out for validation: columns {columns}.").format(columns=first_few(self.valInd)))
         if len(self.testInd):

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bp_course.language import N_, _
+from bp_course.language import N_, _, written
 
 from . import notes
 from .caller import Results
@@ -120,9 +120,9 @@ def _show(net: Net, tr: TrainingRecord) -> None:
     settings = net.trainParam
     every = 25 if settings.showCommandLine and settings.show == np.inf else settings.show
     if every < np.inf:
-        line = _("{trainer}, epoch {epoch}/{epochs}, {measure} {value:.3g}/{goal:g}")
+        line = _("{trainer}, epoch {epoch}/{epochs}, {measure} {value}/{goal:g}")
         unchanging = {"trainer": tr.trainFcn, "epochs": settings.epochs, "measure": tr.performFcn, "goal": tr.goal}
         for epoch in sorted({*range(0, tr.num_epochs, every), tr.num_epochs}):
-            print(line.format(epoch=epoch, value=tr.perf[epoch], **unchanging))
+            print(line.format(epoch=epoch, value=written(tr.perf[epoch], 3), **unchanging))
     if settings.showWindow:
         print(tr)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bp_course.language import _
+from bp_course.language import _, written
 from bp_course.methods.base import Method
 from bp_helpers import ACTIVATIONS, Array, Network
 
@@ -69,22 +69,22 @@ def check_reachable(activation: str, T: Array, loss: str) -> None:
     """Refuses targets `T` that an output with this `activation` cannot give, or for which `loss` has no minimum."""
     if loss == "cross_entropy" and not 0 <= T.min() <= T.max() <= 1:
         raise ValueError(
-            _("Cross-entropy needs targets from 0 to 1, but these run from {least:g} to {most:g}.").format(
-                least=T.min(), most=T.max()
+            _("Cross-entropy needs targets from 0 to 1, but these run from {least} to {most}.").format(
+                least=written(T.min()), most=written(T.max())
             )
         )
     if count := count_unreachable(activation, T):
         raise ValueError(
             _(
-                "{count} of the {total} targets are out of reach: they run from {least:g} to {most:g}, and a "
+                "{count} of the {total} targets are out of reach: they run from {least} to {most}, and a "
                 "{activation} output stays between {lowest:g} and "
                 "{highest:g}. Scale the targets into that range (bp.MinMaxScaler), or make the "
                 'output layer "linear". To watch it fail, pass allow_unreachable=True.'
             ).format(
                 count=count,
                 total=T.size,
-                least=T.min(),
-                most=T.max(),
+                least=written(T.min()),
+                most=written(T.max()),
                 activation=activation,
                 lowest=ACTIVATIONS[activation].lowest,
                 highest=ACTIVATIONS[activation].highest,

@@ -76,8 +76,8 @@ def _without_wording(kept: str) -> str:
         kept = WORDS_IN_FORMULA.sub(lambda words: "".join(sorted(numbers_in(words[1]).elements())), kept)
         return re.sub(r"\s+|[.,](?=\s*\$+$)", "", kept)
     if kept.startswith("{"):
-        # So do the width of a column, and words that an f-string chooses between.
-        return re.sub(r":[<>^]?[0-9]*", ":", re.sub(r"'[^']*'", "''", kept)).replace(":}", "}")
+        # So do the width of a column, Python's quotes, and words that an f-string chooses between.
+        return re.sub(r":[<>^]?[0-9]*", ":", re.sub(r"'[^']*'", "''", kept.replace("!r", ""))).replace(":}", "}")
     return " ".join(kept.split())
 
 

@@ -1,6 +1,7 @@
 """The lessons and pages that are translated, and their text in another language."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -19,6 +20,8 @@ from .passages import Translate, translate_code, translate_prose
 ROOT = PACKAGE.parent
 MAINTAINERS_PAGES = {"architecture", "speed", "translating", "writing-exercises", "writing-labs"}  # not translated
 Cell = tuple[str, str]  # "markdown" or "code", and the source. A page is one Markdown cell.
+_EXAMPLE_THAT_IMPORTS = re.compile(r"^```python\n(?=(?:(?!```).*\n)*?(?:from|import) bp_course\b)", re.MULTILINE)
+_COMMAND = re.compile(r"^(?:bp-course|python3 start\.py)(?: [!-\"$-~]+)+(?= +#|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,12 @@ class Document:
         return template
 
     def cells_in(self, language: str) -> list[Cell]:
-        """Its cells in `language`, with links to that edition. The first code cell chooses the language."""
+        """Its cells in `language`, with links to that edition. Its code and its examples choose the language."""
         cells, preamble = [], f'import bp_course\n\nbp_course.set_language("{language}")\n\n'
         for kind, source in self._looked_up(language):
+            if not self.is_lesson:
+                source = _EXAMPLE_THAT_IMPORTS.sub(rf"\g<0>{preamble}", source)
+                source = _COMMAND.sub(rf"\g<0> --language {language}", source)
             if kind == "code":
                 cells.append((kind, preamble + source))
                 preamble = ""

@@ -12,6 +12,7 @@ from babel.messages.extract import extract_from_file
 from bp_course.exercises import declared
 
 PACKAGE = Path(__file__).parents[1]
+SCRIPTS = [*PACKAGE.parent.glob("start.py"), *PACKAGE.parent.glob("update.py")]  # a clone has them
 _MARKERS: Any = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 
 
@@ -22,7 +23,7 @@ def message_templates() -> dict[str, Catalog]:
         for text in filter(None, (text for exercise in exercises for text in exercise.texts())):
             templates[f"messages/exercises.{lesson}"].add(text)
     extractors: Any = {".py": _marked_in_python, ".html": "jinja2.ext:babel_extract"}
-    for path in sorted(PACKAGE.rglob("*.*"), key=Path.as_posix):
+    for path in [*sorted(PACKAGE.rglob("*.*"), key=Path.as_posix), *SCRIPTS]:
         if path.suffix in extractors:
             options = {"trimmed": "true", "silent": "false"}
             for _, message, _, context in extract_from_file(extractors[path.suffix], path, _MARKERS, options=options):
@@ -40,6 +41,8 @@ def _marked_in_python(file: IO[bytes], *_: object, **_options: object) -> Iterat
 
 
 def _catalogue_name(path: Path) -> str:
+    if path in SCRIPTS:
+        return "start"
     match path.relative_to(PACKAGE).with_suffix("").parts:
         case ["exercises", "lessons", lesson]:
             return f"exercises.{lesson}"

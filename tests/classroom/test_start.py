@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import shutil
 import signal
@@ -15,6 +16,7 @@ import pytest
 from classroom.launched import fetch, jupyterlab, posix_only
 
 from bp_course.classroom import editions
+from bp_course.translating.catalogues import read_catalogue
 
 ROOT = Path(__file__).parents[2]
 
@@ -83,6 +85,41 @@ def test_a_python_without_wheels_is_refused_before_anything_is_installed(tmp_pat
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 1 and words in done.stderr
     assert not (tmp_path / ".venv").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--language", "zh"], ["正在安装", "安装失败", "docs/zh/troubleshooting.md"]),
+        (["--language", "zh", "--help"], ["打开课程"]),
+        (["updat", "--language=zh"], ["没有“updat”这条命令"]),
+    ],
+)
+def test_start_speaks_chinese_before_anything_is_installed(tmp_path, arguments, words):
+    clone = clone_into(tmp_path, "new")
+    shutil.copytree(ROOT / "bp_course/locales/zh/messages", clone / "bp_course/locales/zh/messages")
+    failing = "import start; start.venv.create = lambda *_, **__: None; start.subprocess.call = lambda *_, **__: 1"
+    command = [sys.executable, "-X", "utf8", "-S", "-c", f"{failing}; start.main({arguments})"]
+    done = subprocess.run(command, cwd=clone, capture_output=True, encoding="utf-8")
+    assert [word for word in words if word not in done.stdout + done.stderr] == []
+
+
+def test_start_reads_its_catalogue_as_babel_does():
+    start = runpy.run_path(str(ROOT / "start.py"))
+    start["choose_language"]("zh")
+    expected = {message.id: message.string for message in read_catalogue("zh", "messages/start") if message.id}
+    assert expected and expected.items() <= start["translations"].items()
+
+
+def test_binder_gets_a_notebook_that_accepts_our_jupyterlab():
+    """Its base image has an older notebook, which pip would leave in conflict."""
+    pins = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "requirements.txt").read_text(encoding="utf-8"), re.MULTILINE))
+    assert pins["notebook"].split(".")[1] == pins["jupyterlab"].split(".")[1]  # notebook 7.n is built on JupyterLab 4.n
+
+
+def test_the_site_is_published_by_actions_on_a_current_node():
+    workflow = (ROOT / ".github/workflows/pages.yml").read_text(encoding="utf-8")
+    assert min(map(int, re.findall(r"uses: actions/\S+@v(\d+)", workflow))) >= 5
 
 
 def test_the_manual_names_the_versions_that_start_accepts():

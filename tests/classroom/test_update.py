@@ -50,8 +50,8 @@ def kept(clone):
     return {name.split("/", 1)[1]: text for name, text in files_in(clone / "my-work").items()}
 
 
-def run(clone, **variables):
-    command, variables = [sys.executable, "start.py", "update"], os.environ | {"PYTHONUTF8": "1"} | variables
+def run(clone, *options, **variables):
+    command, variables = [sys.executable, "start.py", "update", *options], os.environ | {"PYTHONUTF8": "1"} | variables
     return subprocess.run(command, cwd=clone, env=variables, capture_output=True, encoding="utf-8")
 
 
@@ -137,6 +137,45 @@ def test_every_saved_file_survives_and_every_new_one_arrives(tmp_path_factory, c
     assert kept(folder / "mine") == {name: work[name] for name in work.keys() & new}
 
 
+@pytest.mark.parametrize("habit", ["adds a backup", "calls the backup origin", "pushes a branch", "cloned a branch"])
+def test_the_courses_remote_is_followed_and_not_the_students(tmp_path, course, clone, habit):
+    git(tmp_path, "init", "--quiet", "--bare", "backup")
+    remote = "origin" if habit == "calls the backup origin" else "backup"
+    if remote == "origin":
+        git(clone, "remote", "rename", "origin", "teacher")
+    elif habit == "pushes a branch":
+        git(clone, "switch", "--quiet", "--create", "mine")
+    elif habit == "cloned a branch":
+        git(course, "switch", "--quiet", "--create", "spring")
+        git(tmp_path, "clone", "--quiet", "--branch", "spring", "course", clone := tmp_path / "spring")
+        commit(course, {"spring.md": "New"})
+    git(clone, "remote", "add", remote, tmp_path / "backup")
+    git(clone, "push", "--quiet", "--set-upstream", remote, "HEAD")
+    assert "up to date" in run(clone).stdout
+    assert files_in(clone) == files_in(course)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs an administrator")
+@pytest.mark.parametrize("name", ["notebooks", XOR])
+def test_a_link_is_not_replaced(tmp_path, clone, name):
+    (clone / name).rename(tmp_path / "synced")
+    (clone / name).symlink_to(tmp_path / "synced")
+    done = run(clone)
+    assert done.returncode == 1 and f"{name} is a link" in done.stderr
+    assert (clone / name).is_symlink() and (clone / "docs/old.md").exists()
+    (clone / name).unlink()
+    (tmp_path / "synced").rename(clone / name)
+    assert run(clone).returncode == 0
+
+
+@pytest.mark.parametrize("option", [["--language", "zh"], ["--language=zh-CN"]])
+def test_the_update_speaks_chinese(clone, option):
+    catalogue = "bp_course/locales/zh/messages/start.po"
+    write(clone, {XOR: "answers", catalogue: (ROOT / catalogue).read_text(encoding="utf-8")})
+    said = run(clone, *option).stdout
+    assert "你的文件已另存为" in said and "课程已更新" in said
+
+
 def test_a_lesson_that_was_only_run_is_told_apart(clone):
     write(clone, {XOR: lesson("Words", "w = ...", "", count=9)})
     assert "04_xor.ipynb  (only run and saved" in run(clone).stdout
@@ -220,3 +259,7 @@ def test_a_clone_without_the_command_follows_the_manual(tmp_path, course):
     assert kept(tmp_path / "old") == {XOR: "answers"}
     assert git(tmp_path / "old", "status", "--porcelain") == "?? my-work/"
     assert LAUNCHER[UPDATER].isascii()  # PowerShell's pipe passes nothing else
+
+
+def test_the_readme_names_the_command():
+    assert "`git pull` | `python3 start.py update`" in (ROOT / "README.md").read_text(encoding="utf-8")
