@@ -284,6 +284,34 @@ def test_the_other_keys_of_a_clicker_and_the_bar(open_deck):
     assert deck.content() == before
 
 
+def test_esc_and_f5_return_to_the_same_slide(open_deck):
+    content = nbformat.read(NOTEBOOKS / "00_start_here.ipynb", 4)
+    content.cells += small_deck().cells[1:]
+    deck = open_deck(content, kernel=True)
+    deck.start()
+    before = None
+    while (slide := deck.press("PageDown")) != before:
+        deck.press("Escape", "F5")
+        deck.wait_for_cells()
+        assert deck.look() == slide
+        before = slide
+
+
+def test_a_link_to_the_next_lesson_leaves_the_slides(open_deck, classroom):
+    server, page = classroom
+    (server.folder / "next.md").write_text("# The next page", encoding="utf-8")
+    content = small_deck()
+    content.cells[-1].source += "\n\nNext: [more](next.md)"
+    deck = open_deck(content)
+    deck.start()
+    deck.press("End")
+    page.get_by_role("link", name="more").click()
+    expect(page.locator(".bp-slides-bar")).to_have_count(0)
+    expect(page.get_by_text("The next page")).to_be_visible()
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    page.wait_for_function(f"{PANEL}?.sessionContext")
+
+
 def test_code_is_typed_and_run_on_its_slide(open_deck):
     deck = open_deck(small_deck(), kernel=True)
     deck.start()

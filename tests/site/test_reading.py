@@ -43,6 +43,7 @@ SURVEY = r"""async () => {
       ...all("[data-mjx-error], mjx-container [fill=red]").map((part) => part.closest("mjx-container").textContent),
       ...(prose.textContent.match(/.{0,30}(\$|\\[([]|\\[a-z]+\{).{0,30}/g) || []),
     ],
+    wide_formulas: all(".math-wrapper").filter((part) => part.scrollWidth > part.clientWidth + 1).length,
     overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
   };
 }"""
@@ -134,6 +135,23 @@ def test_no_link_or_anchor_is_broken(site, pages):
 
 def test_no_page_scrolls_sideways_on_a_phone(pages):
     assert faults(pages, lambda page: page["overflow"]) == {}
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_few_formulas_of_the_derivation_scroll_on_a_phone(pages, edition):
+    assert pages[f"{edition}notebooks/03_deriving_backpropagation.html"]["wide_formulas"] <= 3
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_the_reference_page_links_to_the_full_entries(site, tab, edition):
+    for name, entry in [("train", "bp_course.train"), ("forward(net, X)", "bp_helpers.forward")]:
+        tab.goto((site / edition / "docs/reference.html").as_uri())
+        tab.locator("article").get_by_role("link", name=name, exact=True).click()
+        expect(tab.locator("dt:target")).to_have_id(entry)
+
+
+def test_the_site_carries_the_licence_of_mathjax(site):
+    assert "TERMS AND CONDITIONS" in (site / "files/docs/MathJax-LICENSE.txt").read_text(encoding="utf-8")
 
 
 def test_no_file_holds_the_token_or_a_path_of_this_machine(site):

@@ -10,6 +10,7 @@ from docutils import nodes
 from sphinx.transforms import SphinxTransform
 
 PACKAGE = "bp_course"
+SUMMARY = "docs/reference"  # the manual's list of the same names
 # Besides these, each module that one of them lists in `__all__` gets a page.
 MODULES = ["bp_helpers", PACKAGE, "bp_course.figures.evaluation", "bp_course.problems.populations"]
 
@@ -51,6 +52,24 @@ def reference_pages() -> dict[str, str]:
                 lines += [f".. autoclass:: {path}", "   :members:", "   :inherited-members: tuple"]
         pages[f"api/{name}"] = "\n".join(lines)
     return pages
+
+
+def link_to_entries(summary: nodes.document) -> None:
+    """Links each name in the first column of the page `summary` to its full entry."""
+    addresses = {
+        path: f"../{page}.html" + ("" if kind == "module" else f"#{path}")
+        for page, text in reference_pages().items()
+        for kind, path in re.findall(r"^\.\. auto(\w+):: (.*)", text, re.MULTILINE)
+    }
+    for code in [code for row in summary.findall(nodes.row) for code in row[0].findall(nodes.literal)]:
+        name, is_call, _arguments = code.astext().partition("(")
+        known = [path for path, address in addresses.items() if "#" in address or not is_call]
+        # `train` is the package's own, and not the toolbox's. A method leads to its class.
+        for ending in (f".{name}", f".{name.rpartition('.')[0]}"):
+            if paths := [path for path in known if path.endswith(ending)]:
+                address = addresses[min(paths, key=lambda path: path.count("."))]
+                code.replace_self(nodes.reference("", "", code.deepcopy(), refuri=address, internal=True))
+                break
 
 
 def _offered(path: str, module: ModuleType) -> dict[str, Any]:

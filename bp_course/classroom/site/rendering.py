@@ -18,7 +18,8 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ...language import ENGLISH, N_, _, locale_of, set_language
 from .chinese_search import ChineseSearch
-from .reference import AbsoluteValues
+from .formulas import lay_out
+from .reference import SUMMARY, AbsoluteValues, link_to_entries
 from .sources import HOME, Edition, anchors, is_external, link_target
 from .staging import stage
 
@@ -114,15 +115,15 @@ def _adapt_page(edition: Edition, app: Sphinx, page: nodes.document) -> None:
     for section, anchor in zip(sections, anchors(section[0].astext() for section in sections), strict=True):
         section["ids"] = [anchor]
     for formula in page.findall(nodes.math_block):
-        # Sphinx would put a formula of several lines into an environment that forbids \tag.
-        formula["no-wrap"] = True
-        formula[:] = [nodes.Text(rf"\[{formula.astext()}\]")]
+        lay_out(formula)
     for link in list(page.findall(nodes.reference)):
         if "refuri" in link and not is_external(link["refuri"]):
             if address := edition.follow(name, link["refuri"]):
                 link["refuri"], link["internal"] = address, True
             else:
                 link.replace_self(link.children)
+    if name == SUMMARY:
+        link_to_entries(page)
     descriptions = iter(_picture_descriptions(edition.course.root / source.path) if source.is_lesson else [])
     for image in list(page.findall(nodes.image)):
         if "/jupyter_execute/" in image["uri"]:  # a cell's output

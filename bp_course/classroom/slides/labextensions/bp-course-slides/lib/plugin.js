@@ -12,9 +12,9 @@ function activate(app) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   const hasNotebook = () => Boolean(app.shell.currentWidget?.content?.notebookConfig);
   let show;
-  const start = (cell) => {
+  const start = (cell, earlier) => {
     if (!show?.isOn) show = new Show(app, words());
-    return show.start(cell);
+    return show.start(cell, earlier);
   };
   app.commands.addCommand("bp-course:slides", {
     label: () => words().slides,
@@ -27,7 +27,7 @@ function activate(app) {
   const resume = (event) => {
     if (event.key !== "F5" || event.ctrlKey || show?.isOn !== false || show.panel !== app.shell.currentWidget) return;
     event.preventDefault();
-    start(show.panel.content.activeCellIndex);
+    start(show.panel.content.activeCellIndex, show);
   };
   addEventListener("keydown", resume, true);
 }

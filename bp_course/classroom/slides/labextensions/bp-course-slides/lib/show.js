@@ -18,8 +18,8 @@ export class Show {
     Object.assign(this, { app, words, panel, notebook: panel.content, strip: panel.content.viewportNode });
   }
 
-  /** Begins at the cell with this `index`. */
-  async start(index) {
+  /** Begins at the cell with this `index`. If the `earlier` show was left in that cell, it begins on the same slide. */
+  async start(index, earlier) {
     if (this.isOn) return;
     this.isOn = true;
     this.fillScreen();
@@ -27,7 +27,10 @@ export class Show {
     const { signal } = this.ending;
     await this.attachCells(signal);
     this.takeOver(signal);
-    this.goTo(this.notebook.widgets[index]);
+    const cell = this.notebook.widgets[index];
+    const { y, opened } = earlier?.place?.cell === cell ? earlier.place : { y: 0, opened: [] };
+    for (const details of opened) details.open = true;
+    this.goTo(cell, y, y);
     this.takeFocus();
     this.listen(signal);
     await this.wake();
@@ -85,6 +88,11 @@ export class Show {
       if (target === document.activeElement) this.reveal(target.matches(".cm-content") ? caretLine() : target);
     });
     on(this.strip, "dblclick", (event) => event.target.closest(".jp-MarkdownCell") && event.stopPropagation());
+    // Another lesson or a page of the manual would open behind the slides.
+    on(this.strip, "click", ({ target }) => {
+      const link = target.closest("a[href]:not([href^='#'], [download])");
+      if (link?.origin === location.origin) this.leave();
+    });
     on(this.strip, "contextmenu", (event) => event.stopPropagation());
     connect(this.notebook.model.cells.changed, () => requestAnimationFrame(() => this.refresh()));
     connect(this.app.shell.currentChanged, () => this.app.shell.currentWidget === this.panel || this.leave());
@@ -245,6 +253,7 @@ export class Show {
   /** Returns to the notebook, at the cell that was being shown. */
   leave() {
     this.isOn = false;
+    this.place.opened = this.answers().filter((details) => details.open);
     this.ending.abort();
     if (document.fullscreenElement) document.exitFullscreen();
     if (this.notebook.isDisposed) return;
