@@ -38,7 +38,7 @@ def test_the_pytorch_listing_ends_with_the_weights_of_the_tape(lesson, capsys):
     exec(listing, names)
     assert capsys.readouterr().out == "True\n"
     W1, b1, W2, b2 = (parameter.detach().numpy() for parameter in names["model"].parameters())
-    for theirs, ours in zip([W1, W2, b1, b2], lesson["fitted"][0], strict=True):
+    for theirs, ours in zip([W1, W2, b1, b2], lesson["fitted_tensors"][0], strict=True):
         np.testing.assert_allclose(theirs, ours.array, atol=1e-9)
 
 
@@ -58,13 +58,13 @@ def test_pytorch_does_what_the_lesson_says_of_old_gradients_and_corners():
 
 
 def test_the_students_operation_trains_the_digits(lesson):
-    assert lesson["accuracy"](lesson["prelu_network"], lesson["mine"]) > 0.95
+    assert lesson["accuracy_of"](lesson["prelu_network"], lesson["mine"]) > 0.95
     assert np.abs(lesson["mine"][-1].array).max() > 0.1
 
 
 def test_the_students_quotient_lets_values_divide(lesson):
-    names = dict(lesson)
-    (wiring,) = (source for source in sources("code") if "__truediv__" in source)
+    names = lesson  # `Value` looks its helper up in the lesson's own names
+    (wiring,) = (source for source in sources("code") if "def divide_values" in source)
     exec(f"{EXERCISES['quotient'].solution}\n{wiring}", names)
     u, v = names["Value"](3), names["Value"](2)
     bars = names["reverse_mode"](u / v * u)
@@ -75,7 +75,7 @@ def test_the_students_quotient_lets_values_divide(lesson):
 def test_addition_gives_each_entry_the_gradients_of_its_copies(lesson, shapes):
     Tensor, arriving = lesson["Tensor"], np.random.default_rng(0).normal(size=shapes.result_shape)
     U, V = (Tensor(np.zeros(shape)) for shape in shapes.input_shapes)
-    bars = lesson["backward"](Tensor(0.0, (U + V, lambda bar: bar * arriving)))
+    bars = lesson["backward_sweep"](Tensor(0.0, (U + V, lambda bar: bar * arriving)))
     for tensor in (U, V):
         original = np.broadcast_to(np.arange(tensor.array.size).reshape(tensor.array.shape), arriving.shape)
         assert np.shape(bars[tensor]) == tensor.array.shape
@@ -88,4 +88,4 @@ def test_a_drawn_graph_points_right_and_needs_every_node(lesson):
     assert len(set(place.values())) == len(nodes)
     assert all(place[source][0] < place[node][0] for node in place for source, _ in node.sources)
     with pytest.raises(ValueError, match="source of y"):
-        computational_graph({name: node for name, node in nodes.items() if node is not lesson["p"]})
+        computational_graph({name: node for name, node in nodes.items() if name != "p = va"})

@@ -115,24 +115,6 @@ def source_tree(function: Callable[..., Any]) -> ast.stmt | None:
         return None
 
 
-def blanks(tree: ast.AST) -> Iterator[ast.stmt]:
-    """The statements in `tree` that still hold a `...`. One in an index, as in `x[..., None]`, is NumPy's own."""
-    for statement in ast.walk(tree):
-        if isinstance(statement, ast.Assign | ast.AugAssign | ast.Return | ast.Expr) and _holds_blank(statement):
-            yield statement
-
-
-def is_all_blanks(value: Any) -> bool:
-    """Whether `value` is `...`, or a tuple of nothing else."""
-    return value is ... or (isinstance(value, tuple) and all(part is ... for part in value))
-
-
-def _holds_blank(node: ast.AST) -> bool:
-    if isinstance(node, ast.Constant):
-        return node.value is ...
-    return not isinstance(node, ast.Subscript) and any(map(_holds_blank, ast.iter_child_nodes(node)))
-
-
 def _arrays_in(value: Any) -> Iterator[np.ndarray]:
     if isinstance(value, np.ndarray):
         yield value

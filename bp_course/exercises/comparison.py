@@ -1,10 +1,11 @@
 """Judging an answer by its results: which quantity is the first to go wrong, and how."""
 
+import contextlib
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import takewhile
+from functools import cache, cached_property
+from itertools import permutations, takewhile
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from bp_course.language import _, listed, sentences
 from bp_helpers import Array
 
 from .diagnosis import Diagnosis, Example
-from .exercise import Exercise
+from .exercise import Exercise, Mistake, edited
 from .matching import Matcher, Quantities, Results, pairs
 
 
@@ -102,7 +103,37 @@ class Compared(Exercise):
         return results
 
     def _diagnose(self, given: Any, results: Results) -> list[str]:
-        return self._diagnosis.messages(self._scalable(results), self._recognise(given))
+        return self._diagnosis.messages(self._scalable(results), self._recognise(given)) or self._two_mistakes(results)
+
+    def _two_mistakes(self, results: Results) -> list[str]:
+        """One number might fit some pair by chance, so at least two must be wrong, and the pair must explain all."""
+        match, wrong = self._matcher, self._wrong(results)
+        if sum(got.size for name in wrong for got, _wanted in pairs(name, results, self.expected).values()) < 2:
+            return []
+        fitting = [
+            pair
+            for pair, theirs in self._pairs_that_spoil(wrong[0])
+            if all(pairs(name, results, theirs) and match.agree(name, results, theirs) for name in match.names(results))
+        ]
+        return [_(each.message) for each in self.mistakes if fitting and all(each in pair for pair in fitting)]
+
+    @cache  # noqa: B019  An exercise lasts as long as the program.
+    def _pairs_that_spoil(self, name: str) -> list[tuple[set[Mistake], Results]]:
+        """The results of two mistakes that both first show in `name`. If one shows earlier, it is named alone."""
+        ways = [
+            (mistake, edit, source)
+            for mistake in self.mistakes
+            for edit, source in zip(mistake.edits, mistake.sources(self.solution), strict=True)
+            if self._wrong(self.results(self.run(source)))[:1] == [name]
+        ]
+        sources = {
+            edited(source, edit): {first, second} for (first, _, source), (second, edit, _) in permutations(ways, 2)
+        }
+        found = []
+        for both in filter(None, sources):
+            with contextlib.suppress(Exception), np.errstate(all="ignore"):  # two edits may make no sense together
+                found.append((sources[both], self.results(self.run(both))))
+        return found
 
     def _wrong(self, results: Results) -> list[str]:
         return [name for name in self._matcher.names(results) if not self._matcher.agree(name, results, self.expected)]

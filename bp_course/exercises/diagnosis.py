@@ -86,12 +86,12 @@ class Diagnosis:
                 mistakes = [mistake for mistake, _ in chosen]
                 left = match.constant(factors / np.prod([own for _, own in chosen], axis=0))
                 if left is not None and len(set(mistakes)) == size:
-                    fits.append(((not np.isclose(left, 1, rtol=match.tolerance), size), mistakes, left))
+                    is_left = not np.isclose(left, 1, rtol=match.tolerance)
+                    is_step = any(mistake.any_rate for mistake in mistakes) and not (factors > 0).any() and left > 0
+                    unexplained = np.array([left]) if is_left and not is_step else None
+                    fits.append(((unexplained is not None, is_left, size, is_step), mistakes, unexplained))
         best = [fit for fit in fits if fit[0] == min(rank for rank, _, _ in fits)]
-        if len({frozenset(mistakes) for _, mistakes, _ in best}) != 1:
-            return [], factors
-        (is_left, _), mistakes, left = best[0]
-        return mistakes, np.array([left]) if is_left else None
+        return best[0][1:] if len({frozenset(mistakes) for _, mistakes, _ in best}) == 1 else ([], factors)
 
     def _extra_factor(self, factors: Array) -> str:
         factor = self.matcher.constant(factors)

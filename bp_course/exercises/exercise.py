@@ -25,6 +25,8 @@ class Mistake:
         message if it gives the same results as an edited solution, or a multiple of them, or fails in the same way.
     when : callable, optional
         Where results cannot tell, ``when(answer)`` decides, and the edits are only examples for the tests.
+    any_rate : bool, default False
+        Whether the edits turn a gradient into a step, whose learning rate may be any other.
 
     Examples
     --------
@@ -32,8 +34,10 @@ class Mistake:
     ['z = w * x']
     """
 
-    def __init__(self, message: str, *edits: Mapping[str, str], when: Callable[[Any], bool] | None = None) -> None:
-        self.message, self.edits, self.when = message, edits, when
+    def __init__(
+        self, message: str, *edits: Mapping[str, str], when: Callable[[Any], bool] | None = None, any_rate: bool = False
+    ) -> None:
+        self.message, self.edits, self.when, self.any_rate = message, edits, when, any_rate
 
     def sources(self, solution: str) -> list[str]:
         """The source `solution` with each edit made in turn."""

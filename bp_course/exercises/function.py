@@ -5,7 +5,7 @@ import contextlib
 import inspect
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,8 @@ from bp_course.language import _
 from bp_helpers import Array
 
 from . import slips
-from .calls import Call, blanks, is_all_blanks, source_tree
+from .blanks import blanks, is_all_blanks
+from .calls import Call, source_tree
 from .comparison import Compared, Unreadable, as_numbers, named
 from .matching import Quantities, Results
 from .notes import Verdict, not_attempted, not_yet, paragraphs
@@ -112,7 +113,18 @@ class Function(Compared):
         # What the learner prints is shown for the first case only.
         with contextlib.redirect_stdout(io.StringIO()):
             verdict = self._judge_calls(given, [first, *(Call.make(given, case) for case in self.arguments[1:])])
-        return verdict if verdict.passed else self._allow_for_blanks(given, verdict)
+        return replace(verdict, function=self._usable(given)) if verdict else self._allow_for_blanks(given, verdict)
+
+    def _usable(self, given: Callable[..., Any]) -> Callable[..., Any]:
+        """Results pass in many forms. A lesson gets them as they were read here, in the shapes of the solution's."""
+
+        def function(*arguments: Any) -> Any:
+            usual = self._quantities(Call.make(self.reference, arguments))
+            found = named(given(*arguments), self.returns)
+            parts = tuple(as_numbers(name, found[name]).reshape(usual[name].shape)[()] for name in self.returns)
+            return parts if len(parts) > 1 else parts[0]
+
+        return function
 
     def _allow_for_blanks(self, given: Callable[..., Any], verdict: Verdict) -> Verdict:
         """An untouched or unfinished function fails for a reason that is not worth reporting."""

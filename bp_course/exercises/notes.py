@@ -3,8 +3,10 @@
 import html
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from bp_course.language import _, sentences
 
@@ -50,10 +52,13 @@ class Verdict(Note):
         Whether the answer is right.
     attempted : bool
         False while the exercise is as it was given.
+    function : callable or None
+        If the answer is a function that passed, that function, with its results put into arrays of the usual shapes.
     """
 
     passed: bool = False
     attempted: bool = True
+    function: Callable[..., Any] | None = None
 
     def __bool__(self) -> bool:
         return self.passed

@@ -1,9 +1,7 @@
 """Exercises that are worked by hand."""
 
-import contextlib
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import combinations, product
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +9,11 @@ import numpy as np
 from bp_course.language import _, listed
 from bp_helpers import Array
 
+from .blanks import has_blank, unfinished
 from .comparison import Compared, Unreadable, as_numbers, named
-from .exercise import Mistake, edited
+from .exercise import Mistake
 from .matching import Matcher, Results
-from .notes import Verdict, not_attempted, not_yet
+from .notes import Verdict, not_yet
 
 FOUR_FIGURES = 4e-4  # the relative tolerance of numbers that are given to four significant figures
 
@@ -44,7 +43,7 @@ class Numbers(Compared):
 
     def results(self, given: Any) -> Results:
         """The parts of the answer `given` that are filled in, as one test case."""
-        return [{name: self._evaluate(name, part) for name, part in self._parts(given).items() if not _is_blank(part)}]
+        return [{name: self._evaluate(name, part) for name, part in self._parts(given).items() if not has_blank(part)}]
 
     def _parts(self, given: Any) -> dict[str, Any]:
         return named(given, list(self.reference) if isinstance(self.reference, dict) else [self.variable])
@@ -59,9 +58,9 @@ class Numbers(Compared):
             return not_yet(str(problem))
         filled = self._matcher.names(results)
         if not filled:
-            return not_attempted()
+            return unfinished(given)
         if wrong := self._wrong(results):
-            causes = self._diagnose(given, results) or self._two_mistakes(results) or self._slips(given, wrong[0])
+            causes = self._diagnose(given, results) or self._slips(given, wrong[0])
             return not_yet(*causes, self._report(results, wrong[0]))
         if blank := [name for name in self.expected[0] if name not in filled]:
             return not_yet(_("What you have filled in is right. `{name}` is next.").format(name=blank[0]))
@@ -81,28 +80,6 @@ class Numbers(Compared):
         fitting = (mistake for mistake, theirs in self._diagnosis.examples if is_exactly(theirs))
         return None if is_exactly(self.expected) else next(fitting, None)
 
-    @cached_property
-    def _results_of_pairs(self) -> list[tuple[tuple[Mistake, Mistake], Results]]:
-        found = []
-        for first, second in combinations([mistake for mistake in self.mistakes if mistake.when is None], 2):
-            for source, edit in product(first.sources(self.solution), second.edits):
-                with contextlib.suppress(Exception), np.errstate(all="ignore"):  # two edits may make no sense together
-                    if both := edited(source, edit):
-                        found.append(((first, second), self.results(self.run(both))))
-        return found
-
-    def _two_mistakes(self, results: Results) -> list[str]:
-        """One number might fit some pair by chance, so at least two must be wrong, and the pair must explain all."""
-        if len(self._wrong(results)) < 2:
-            return []
-        names = self._matcher.names(results)
-        fitting = {
-            pair
-            for pair, theirs in self._results_of_pairs
-            if all(self._matcher.agree(name, results, theirs) for name in names)
-        }
-        return [_(mistake.message) for mistake in fitting.pop()] if len(fitting) == 1 else []
-
     def _slips(self, given: Any, wrong: str) -> list[str]:
         return []
 
@@ -117,7 +94,3 @@ class Numbers(Compared):
 def _four_figures(number: Any) -> str:
     """11520, not 1.152e+04."""
     return f"{float(f'{number:.4g}'):g}"
-
-
-def _is_blank(part: Any) -> bool:
-    return part is ... or (isinstance(part, list | tuple) and any(map(_is_blank, part)))

@@ -1,6 +1,8 @@
 """Slips in Python rather than in the mathematics, known by the error's type and the code that raised it."""
 
 import ast
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Number
 from typing import Any
@@ -18,14 +20,21 @@ def caret(code: ast.AST) -> str:
     return ""
 
 
-def full_width(problem: BaseException | None) -> str:
-    """The advice if `problem` is a syntax error at a sign such as ， or （, which a Chinese input method types."""
-    if isinstance(problem, SyntaxError) and problem.text and problem.offset:
-        sign = problem.text[problem.offset - 1 : problem.offset]
-        if not (sign.isascii() or sign.isalnum()):
-            advice = _("Python cannot read `{sign}` in code. Switch your input method to English, and type it again.")
-            return advice.format(sign=sign)
-    return ""
+def unreadable_sign(problem: BaseException) -> str:
+    """The advice if `problem` is a syntax error on a line whose code holds a sign such as ，, − or ３."""
+    line = problem.text or "" if isinstance(problem, SyntaxError) else ""
+    code = re.sub(r"""("|').*?\1|#.*""", "", line)
+    sign = next((sign for sign in code if not (sign.isascii() or sign.isidentifier())), "")
+    if not sign.isprintable():
+        return _("That line holds a wide or invisible space. Switch your input method to English, and type it again.")
+    if sign and (unicodedata.east_asian_width(sign) in ("F", "W") or sign in "“”‘’"):
+        return _("Python cannot read `{sign}` in code. Switch your input method to English, and type it again.").format(
+            sign=sign
+        )
+    return sign and _(
+        "Python cannot read `{sign}` in code. It comes from printed text, such as a lab's labels or a formula. "
+        "Type it with the keyboard's own signs: `-`, `*`, `/`, and `**` for a power."
+    ).format(sign=sign)
 
 
 def explain(problem: BaseException, code: ast.AST | None, variables: Mapping[str, Any]) -> str:
@@ -35,6 +44,8 @@ def explain(problem: BaseException, code: ast.AST | None, variables: Mapping[str
         called = [node.func for node in nodes if isinstance(node, ast.Call)]
         if code and (advice := caret(code)):
             return advice
+        if "ellipsis" in str(problem):
+            return _("A formula still holds a blank. Replace every `...` in it.")
         if any(_is_a_value(function, variables) for function in called):
             return _(
                 "Python needs a `*` for every product: `2 * (y - t)`, not `2(y - t)`. An index goes in square brackets."

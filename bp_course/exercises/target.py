@@ -8,8 +8,9 @@ import numpy as np
 
 from bp_course.language import _
 
+from .blanks import has_blank, unfinished
 from .exercise import Exercise
-from .notes import Verdict, not_attempted, not_yet
+from .notes import Verdict, not_yet
 
 
 @dataclass(kw_only=True, eq=False)
@@ -35,9 +36,8 @@ class Target(Exercise):
         yield from (*super().texts(), self.needs)
 
     def _judge(self, given: Any) -> Verdict:
-        parts = given.values() if isinstance(given, dict) else given if isinstance(given, list | tuple) else ()
-        if any(part is ... for part in parts):
-            return not_attempted()
+        if has_blank(given):
+            return unfinished(given)
         try:
             with np.errstate(all="ignore"):
                 reached, measured = self.judge(given)

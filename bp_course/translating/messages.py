@@ -19,8 +19,10 @@ _MARKERS: Any = {"_": None, "N_": None, "gettext": None, "ngettext": (1, 2), "pg
 def message_templates() -> dict[str, Catalog]:
     """The English messages, by the name of their catalogue."""
     templates: dict[str, Catalog] = defaultdict(Catalog)
+    seen = {""}  # a text that several lessons declare is translated once, with the first
     for lesson, exercises in declared().items():
-        for text in filter(None, (text for exercise in exercises for text in exercise.texts())):
+        for text in (text for exercise in exercises for text in exercise.texts() if text not in seen):
+            seen.add(text)
             templates[f"messages/exercises.{lesson}"].add(text)
     extractors: Any = {".py": _marked_in_python, ".html": "jinja2.ext:babel_extract"}
     for path in [*sorted(PACKAGE.rglob("*.*"), key=Path.as_posix), *SCRIPTS]:

@@ -4,14 +4,16 @@ import ast
 import copy
 import json
 import random
+import re
 import warnings
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
+from other_styles import OTHER_STYLES
 
-from bp_course.exercises import Target, answer, catalogue, check, declared, hint
+from bp_course.exercises import Expression, Function, Target, answer, catalogue, check, declared, hint
 from bp_course.language import ENGLISH, _, languages, set_language
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -36,7 +38,9 @@ def language(request):
 @each(LESSON_OF)
 def test_the_shown_answer_and_other_styles_pass(exercise, language):
     shown = "\n".join(line[4:] for line in answer(exercise.name).message.splitlines()[2:])
-    for source in [shown, *exercise.alternatives] if language == ENGLISH else [shown]:
+    for source in (
+        [shown, *exercise.alternatives, *OTHER_STYLES.get(exercise.name, [])] if language == ENGLISH else [shown]
+    ):
         verdict = check(exercise.name, exercise.run(source))
         assert verdict.passed, f"{source}\n{verdict}"
         assert verdict.message.endswith(_(exercise.afterword))
@@ -118,6 +122,13 @@ def test_mutated_solutions_that_change_the_result_never_pass(exercise):
                 assert not check(exercise.name, mutant).passed, source
                 caught += 1
     assert caught > 0
+
+
+@each(exercise for exercise in LESSON_OF if isinstance(exercise, Function | Expression))
+def test_a_missing_pair_of_brackets_is_named(exercise):
+    for pair in re.finditer(r"(?<= )\(([^(),]* [-+] [^(),]*)\)", re.sub(r"#.*", "", exercise.solution)):
+        verdict = check(exercise.name, exercise.run(exercise.solution.replace(pair[0], pair[1])))
+        assert verdict.passed or any(mistake.message in verdict.message for mistake in exercise.mistakes), pair[0]
 
 
 @each(LESSON_OF)

@@ -1,5 +1,6 @@
 """For each exercise, right and wrong answers as students write them, and not by editing the solution."""
 
+import os
 import subprocess
 import sys
 
@@ -26,6 +27,24 @@ RANGE = "lo, hi = old.min(0), old.max(0); "
 SQUASH = "; return np.where(flat[:, None], 5 * np.tanh(W / 10), W)"
 TANH = "a = np.tanh(W1 * x + b1); "
 SIM = "y = LW @ np.tanh(IW @ pn + b1) + b2; "
+TANH_LAYER = "A = np.tanh(X @ W1.T + b1); Z = A @ W2.T + b2; "
+BACK = "; d1 = d2 @ W2 * (1 - A * A)" + GRADIENTS
+OTHER_LAYOUT = "; d1 = d2 @ W2.T * {}; return X.T @ d1, d1.sum(0), A.T @ d2, d2.sum(0)"
+MEANS = "m = 0.9 * m + 0.1 * g; v = 0.999 * v + 0.001 * g * g; "
+ADAM = "; return -learning_rate * M / (V**0.5 + 1e-8), m, v"
+SENT = "back = delta_above @ W_above / np.cosh(Z) ** 2; "
+LAYERS = "d, W, Z = output_delta, weights, net_inputs\nfor n in range(len(W) - 1, {}, -1):\n    d = {}\nreturn d"
+VISIT = """bar, seen = [0] * (len(links) - 1) + [1], set()
+def visit(node):
+    seen.add(node)
+    for source, slope in links[node]:
+        bar[source] += bar[node] * slope
+    for source, slope in links[node][::{}]:
+        if {}:
+            visit(source)
+visit(len(links) - 1)
+return bar"""
+PRELU = "; return A_bar * np.where(on, 1, s), np.sum(A_bar * Z * ~on, axis=0, keepdims=True)"
 LOOP = "out, v = [], 0\nfor g in gradients:\n    "
 
 # A function's body, or a value; then the words that the verdict must hold.
@@ -50,6 +69,7 @@ ANSWERS = {
         ("dict(w1=4, w2=4, b=-2)", "too near 0.5"),
         ("dict(w1=1, w2=1, b=0.5)", "must be negative"),
         ("dict(w1=10, w2=10, b=-15)", "line of AND"),
+        ("dict(w1=10, w2=10, b=...)", "still a blank"),
         ("dict(w1=10, w2=0, b=-5)", UNNAMED),
         ("dict(w1=np.inf, w2=np.inf, b=-5)", UNNAMED),
     ],
@@ -60,6 +80,7 @@ ANSWERS = {
         ("[0.8, 0.69, -0.0663, 0.2653, 0.0663, 0.1326]", "That is the step"),
         ("[0.8, 0.69, -0.0663, 0.7653, -0.9337, 0.3]", "bias learns too"),
         ("[0.2, 0.55, ..., ..., ..., ...]", "threshold"),
+        ("[0.8, 0.69, -0.2139, ..., ..., ...]", "two factors"),
         ("[0.8, 0.7, ..., ..., ..., ...]", "rounded too far"),
     ],
     "fourth_power_gradient": [
@@ -74,6 +95,9 @@ ANSWERS = {
         (UNIT + "d = (y - t) * ds(z)" + STEP, RIGHT),
         (UNIT + "d = (y - t) * ds(y)" + STEP, "applied twice"),
         (UNIT + "d = 2 * (t - y) * ds(y)" + STEP, "applied twice"),
+        (UNIT + "d = (y - t) * y" + STEP, "two factors"),
+        (UNIT + "d = y - t * y * (1 - y)" + STEP, "brackets"),
+        (UNIT + "d = y - t * y * 1 - y" + STEP, "brackets"),
         (UNIT + "d = t - y" + STEP, "slope y(1 − y) is missing"),
         (UNIT + "d = (y - t) * y(1 - y)" + STEP, "needs a `*`"),
         (UNIT + "d = (y - t) * ds(z); return w - rate * d * x, b - rate * d", "uses `rate`"),
@@ -86,6 +110,8 @@ ANSWERS = {
         ("(1.0, -3.0, 2.0)", RIGHT),
         ("[1, -2, 0]", "change of slope"),
         ("[1, -3, 3]", "not level"),
+        ("[1, ..., ...]", "still a blank"),
+        ("np.array([1, -3, ...])", "still a blank"),
         ("[2, -2, 0]", UNNAMED),
         ("[1, -2, 1]", UNNAMED),
     ],
@@ -106,7 +132,7 @@ ANSWERS = {
     ],
     "chain_by_hand": [
         ("[-0.144, 0.0461, -0.115, 0.138, 0.0461]", RIGHT),
-        ("[-0.1442, 0.04613, -0.1153, 0.1384, 0.04613]", "no further sigmoid"),
+        ("[-0.1442, 0.04613, -0.1153, 0.1384, 0.04613]", "applied twice"),
         ("[0.6, -0.192, 0.48, -0.576, -0.192]", "y(1 − y), is missing"),
         ("[-0.144, 0.0691, -0.115, 0.207, 0.0691]", "own slope"),
         ("[-0.144, -0.0461, -0.115, -0.138, -0.0461]", "wrong sign"),
@@ -116,13 +142,13 @@ ANSWERS = {
         ("(1 - a_**2) * sum([u_ * delta_u_, v_ * delta_v_])", RIGHT),
         ("(1 - a**2) * (u_ * delta_u_ + v_ * delta_v_)", "The symbol for a is `a_`"),
         ("(1 - a_**2) * (u_ * delta_u_ + v_ * delta_v_) / 2", "0.5 times"),
-        ("-a_ * (1 - a_) * (u_ * delta_u_ + v_ * delta_v_)", "sigmoid's slope"),
+        ("-a_ * (1 - a_) * (u_ * delta_u_ + v_ * delta_v_)", "belongs to the sigmoid"),
         ("(1 - a_**2) * (u_ + v_) * (delta_u_ + delta_v_)", UNNAMED),
         ("(1 - a_**2) * (v_ * delta_u_ + u_ * delta_v_)", UNNAMED),
     ],
     "hidden_deltas": [
         ("return (W2.T @ delta2.T).T * (A - A**2)", RIGHT),
-        ("return delta2 * A * (1 - A)", "skip the weights"),
+        ("return delta2 * A * (1 - A)", "skips the output weights"),
         ("return -np.dot(delta2, W2) * ds(A)", "applied twice"),
         ("return delta2.dot(W2.T) * A * (1 - A)", "wrong index"),
         ("return delta2 @ W2 * A * 1 - A", "brackets"),
@@ -153,6 +179,14 @@ ANSWERS = {
         (FORWARD + "d2 = 2 * d2; d1 = d2 @ W2 * ds(A)" + GRADIENTS, "applied twice"),
         (FORWARD + "d2 = (Y - T) * (Y - Y^2)" + GRADIENTS, "`^` is not a power"),
         (FORWARD + "d1 = [row for row in d1]" + GRADIENTS, "was given a list"),
+        (FORWARD + "d2 = (Y - T) * Y; d1 = d2 @ W2 * A" + GRADIENTS, "two factors"),
+        (FORWARD + "d2 = Y - T * Y * (1 - Y); d1 = d2 @ W2 * A * (1 - A)" + GRADIENTS, "brackets"),
+        (FORWARD + "d1 = d2 @ W2 * A * 1 - A" + GRADIENTS, "brackets"),
+        (FORWARD + "learning_rate = 0.5" + MOVE, "weights after a step"),
+        (
+            "A = s(X @ W1 + b1); Y = s(A @ W2 + b2); d2 = (Y - T) * Y * (1 - Y)" + OTHER_LAYOUT.format("A * (1 - A)"),
+            "another layout",
+        ),
         ("A = np.sigmoid(X @ W1.T + b1)", "`bp.sigmoid`"),
     ],
     "training_step": [
@@ -304,12 +338,48 @@ ANSWERS = {
         ("y = LW * np.tanh(IW * pn + b1) + b2; return (y + 1) * (maxt - mint) / 2 + mint", "In NumPy that is `@`"),
     ],
     "converted_rate": [("[5e-4, 0.7]", RIGHT), ("[0.01, 0.035]", "mse is a mean"), ("[0.001, 0.35]", "has two")],
+    "softmax_by_hand": [("[[0.111, ..., ...], ..., [..., ..., ...]]", "still a blank")],
+    "safe_softmax": [
+        ("P = np.exp(Z - Z.max(1)[:, None]); return P / sum(P)", "Python's own `sum`"),
+        ("P = np.exp(Z - Z.max()); return P / sum(P)", "Python's own `sum`"),
+        ("P = np.exp(Z - Z.max(1)[:, None]); return P / np.sum(P)", "whole batch"),
+        ("P = np.exp(Z - Z.max(1)[:, None]); return P / P.sum(1)", "keepdims"),
+    ],
     "digit_gradients": [
-        (
-            "Z = X @ W1.T + b1; A = np.tanh(Z); d2 = bp.softmax(A @ W2.T + b2) - T; d1 = d2 @ W2 * (1 - Z**2)"
-            + GRADIENTS,
-            "Right so far: `dW2`, `db2`",
-        )
+        (TANH_LAYER + "d2 = bp.softmax(Z) - T; d1 = d2 @ W2 * (1 - X @ W1.T)" + GRADIENTS, "Right so far: `dW2`"),
+        (TANH_LAYER + "d2 = np.exp(Z) / sum(np.exp(Z)) - T" + BACK, "Python's own `sum`"),
+        (TANH_LAYER + "d2 = (bp.softmax(Z) - T) * bp.softmax(Z)" + BACK, "a part of one"),
+        (TANH_LAYER + "d2 = -0.01 * (bp.softmax(Z) - T)" + BACK, "That is a step"),
+        (TANH_LAYER + "d2 = bp.softmax(Z) - T; d1 = d2 @ W2 * 1 - A**2" + GRADIENTS, "brackets"),
+        ("A = np.tanh(X @ W1 + b1); d2 = bp.softmax(A @ W2 + b2) - T" + OTHER_LAYOUT.format("(1 - A**2)"), "layout"),
+    ],
+    "first_delta": [
+        (LAYERS.format(0, "d @ W[n] * (Z[n - 1] > 0)"), RIGHT),
+        (LAYERS.format(-1, "d @ W[n] * (Z[n - 1] > 0)"), "one layer too far"),
+        (LAYERS.format(-1, "d @ W[n] * (Z[n] > 0)"), "one layer too far"),
+        (LAYERS.format(-1, "d @ W[n + 1] * (Z[n] > 0)"), "one layer too far"),
+        (LAYERS.format(0, "d @ W[n].T * (Z[n - 1] > 0)"), "The transpose"),
+    ],
+    "adam_update": [
+        (MEANS + "M, V = m / 0.1, v / 0.001" + ADAM, "need the power"),
+        (MEANS + "M, V = m / (1 - 0.9 * count), v / (1 - 0.999**count)" + ADAM, "need the power"),
+        (MEANS + "M, V = m * (1 - 0.9**count), v * (1 - 0.999**count)" + ADAM, "Multiplying"),
+    ],
+    "dropout_delta": [
+        (SENT + "return back", "mask is missing"),
+        (SENT + "return back / (1 - p)", "mask is missing"),
+        (SENT + "return back * keep / p", "not by p"),
+        (SENT + "return back * keep * (1 - p)", "divided the kept units"),
+    ],
+    "graph_by_hand": [("[6, 14, 16, 30]", "depth-first")],
+    "quotient": [("return u / v, np.power(v, -1), -u / v**2", "ValueError")],  # the lesson divides whole numbers
+    "play_back": [
+        *((VISIT.format(way, test), "depth-first") for way in (1, -1) for test in ("source not in seen", "True")),
+    ],
+    "prelu_back": [
+        ("on = Z > 0" + PRELU, RIGHT),
+        ("on = np.where(Z > 0, Z, s * Z) > 0" + PRELU, "on z itself"),
+        ("on = np.maximum(Z, s * Z) == Z" + PRELU, "on z itself"),
     ],
     "rare_class": [("[97, 75, 37.5, 98]", "percentages")],
     "squared_softmax_delta": [("2 * (y1_ - t1_) * y1_ * (1 - y1_)", "a path through each")],
@@ -332,37 +402,70 @@ def source_of(name, answer):
 def test_an_answer_gets_a_true_verdict(name, answer, words):
     verdict = check(name, EXERCISES[name].run(source_of(name, answer)))
     assert verdict.passed == (words is RIGHT), verdict
+    assert verdict.attempted
     if words is UNNAMED:
         assert not [mistake.message for mistake in EXERCISES[name].mistakes if mistake.message in verdict.message]
     else:
         assert words in verdict.message
 
 
+@pytest.mark.parametrize("answer", ["back", "back / (1 - p)"])
+def test_a_missing_mask_is_one_mistake(answer):
+    function = EXERCISES["dropout_delta"].run(source_of("dropout_delta", f"{SENT}return {answer}"))
+    assert "Apart from that" not in check("dropout_delta", function).message
+
+
 IN_A_NOTEBOOK = """
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell.instance()
-shell.run_cell("import sympy as sp; from bp_course.exercises import check; a_ = sp.Symbol('a')")
+shell.run_cell("import sympy as sp; from bp_course.exercises import check, hint; a_ = sp.Symbol('a')")
 for cell in {cells!r}:
     print("CELL")
     shell.run_cell(cell)
 """
 
 
-def test_a_slip_that_stops_a_cell_before_its_check_is_explained(tmp_path, monkeypatch):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    power, sign = "is not a power", "Python cannot read"
+def shown_in_a_notebook(cells, folder):
+    script, variables = IN_A_NOTEBOOK.format(cells=list(cells)), os.environ | {"IPYTHONDIR": str(folder)}
+    printed = subprocess.check_output([sys.executable, "-Xutf8", "-"], input=script, encoding="utf-8", env=variables)
+    return printed.split("CELL")[1:]
+
+
+def test_a_slip_that_stops_a_cell_before_its_check_is_explained(tmp_path):
+    power, method, printed, space, blank = "not a power", "input method", "printed text", "invisible space", "a blank"
     cells = {
-        'slope = 1 - a_^2\ncheck("tanh_slope", slope)': power,
-        'check("recipes", [1.5 / (30^2 + 40^2) ** 0.5, 0.5])': power,
-        'def f(y, t):\n    return (y - t)^2\ncheck("miss_to_error", f)': power,
-        "0.5 ^ 2  # not an exercise": None,
-        'check("recipes", [0.03, 0.5])': None,
-        '# 两个学习率\nrates = {"甲": 0.03， "乙": 0.5}\ncheck("recipes", rates)': f"{sign} `，`",
-        'check（"recipes", [0.03, 0.5])': f"{sign} `（`",
-        'check("recipes", [0.03, 0.5]': None,
+        'slope = 1 - a_^2\ncheck("tanh_slope", slope)': [power],
+        'check("recipes", [1.5 / (30^2 + 40^2) ** 0.5, 0.5])': [power],
+        'def f(y, t):\n    return (y - t)^2\ncheck("miss_to_error", f)': [power],
+        "0.5 ^ 2  # not an exercise": [],
+        'check("recipes", [0.03, 0.5])': [],
+        '# 两个学习率\nrates = {"甲": 0.03， "乙": 0.5}\ncheck("recipes", rates)': [method, "`，`"],
+        'check（"recipes", [0.03, 0.5])': [method, "`（`"],
+        "check(“recipes”, [0.03, 0.5])": [method, "`“`"],
+        'check("recipes", [0.03, ５])': [method, "`５`"],
+        'check("recipes", [0.0３, 0.5])': [method, "`３`"],
+        'check("recipes",\u3000[0.03, 0.5])': [method, space],
+        'def f(y, t):\n\u3000\u3000return y\ncheck("miss_to_error", f)': [method, space],
+        'check("recipes",\u00a0[0.03, 0.5])': [method, space],
+        'check("or_unit", {"w1": 7, "w2": 7, "b": −3.4})': [printed, "`−`"],
+        'check("tanh_slope", 1 - a_²)': [printed, "`²`"],
+        'check("recipes", [3 × 0.01, 0.5])': [printed, "`×`"],
+        'check("tanh_slope", 1 - ...)': [blank],
+        'check("recipes", ["，", 0.5]  # −δ': [],
     }
-    script = IN_A_NOTEBOOK.format(cells=list(cells))
-    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-"], input=script, encoding="utf-8")
-    for shown, advice in zip(printed.split("CELL")[1:], cells.values(), strict=True):
-        assert shown.count(power) + shown.count(sign) == bool(advice), shown
-        assert advice is None or advice in shown
+    for shown, advice in zip(shown_in_a_notebook(cells, tmp_path), cells.values(), strict=True):
+        assert all(words in shown for words in advice), shown
+        assert all(shown.count(words) == (words in advice) for words in (power, method, printed, space, blank)), shown
+
+
+def test_an_answer_cannot_take_a_name_of_python_or_of_the_imports(tmp_path):
+    cells = [
+        'sum = sp = 4\nb = 7\ndef hint(): pass\ncheck("collapsed", [sum, b])',
+        "print(sum([b, 1]), sp.sqrt(9), hint.__module__)",
+        "max = 5  # not an exercise",
+        'check("collapsed", [4, b])\nprint(max)',
+    ]
+    answered, later, _elsewhere, kept = shown_in_a_notebook(cells, tmp_path)
+    assert "Correct." in answered and answered.count("has its usual meaning again") == 3
+    assert later.split() == ["8", "3", "bp_course.exercises.catalogue"]
+    assert kept.split() == ["5"]

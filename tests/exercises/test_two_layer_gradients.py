@@ -1,6 +1,7 @@
 """Answers written as students write them, and not by editing the solution."""
 
 import math
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -136,10 +137,10 @@ RIGHT = [in_columns(), in_loops(), bias_as_a_weight, by_nudging]
 
 @pytest.mark.parametrize("function", RIGHT)
 def test_right_answers_pass_and_train_xor_in_the_cockpit(function):
-    assert check("two_layer_gradients", function).passed
-    cockpit = labs.Cockpit(seed=13, learning_rate=2, gradients=function)
+    cockpit = labs.Cockpit(seed=13, learning_rate=2, gradients=check("two_layer_gradients", function).function)
     play(cockpit, 60)
-    assert check("my_xor", {"gradients": function, "network": cockpit.network}).passed
+    assert np.abs(cockpit.network.predict(cockpit.X) - cockpit.T).max() < 0.4
+    assert check("my_xor", {"gradients": function, **cockpit.settings}).passed
 
 
 @pytest.mark.parametrize(
@@ -190,7 +191,7 @@ def test_each_slip_is_named(function, words):
         (altered(2, lambda dW2: dW2[:, 1:]), "has shape (1, 2) where shape (1, 3) is needed"),
         (altered(1, lambda db1: db1 / 0), "is not finite"),
         (altered(0, np.tanh), "not the right values"),
-        (altered(0, lambda dW1: dW1 * len(dW1)), "changes from test to test: 3, 4, 2, 4, 5"),
+        (altered(0, lambda dW1: dW1 * len(dW1)), "changes from test to test: 3, 4, 2, 4, 5, 1"),
     ],
 )
 def test_an_unknown_mistake_is_described_and_not_guessed_at(function, words):
@@ -204,6 +205,8 @@ FACTORS = {
     "sign is flipped": lambda T: -1,
     "taking a mean": lambda T: 1 / len(T),
     "mean squared error": lambda T: 2 / T.size,
+    "That is a step": lambda T: -0.5,
+    "−η times the gradient": lambda T: -0.035,
     "extra factor of 0.03": lambda T: 0.03,
 }
 
@@ -236,6 +239,56 @@ def test_two_factors_are_both_named():
     assert "sign is flipped" in message and "taking a mean" in message
 
 
+@pytest.mark.parametrize("factor", [-0.5, -0.1, -0.2, -3])
+def test_a_step_is_not_blamed_on_the_sign_or_the_half(factor):
+    message = check("two_layer_gradients", lambda *given: [factor * part for part in in_columns()(*given)]).message
+    assert "That is a step" in message and message.count("\n\n") == 1
+
+
+SLIPS = {  # each is the words that name it, and a change to the source below
+    "no b1": ("bias is ignored", "+ b1[:, None]", ""),
+    "no b2": ("bias is ignored", "+ b2[:, None]", ""),
+    "thresholds": ("subtracted", "+ b", "- b"),
+    "no sigmoid": ("sigmoid is missing", "h = sigmoid", "h = "),
+    "sign": ("sign is flipped", "(out - T.T)", "(T.T - out)"),
+    "brackets": ("brackets", "(out - T.T)", "out - T.T"),
+    "twice": ("applied twice", "out * (1 - out)", "sigmoid_prime(out)"),
+    "one factor": ("two factors", "out * (1 - out)", "out"),
+    "z": ("never is", "out * (1 - out)", "z2 * (1 - z2)"),
+    "no slope": ("right for cross-entropy", "* out * (1 - out)", ""),
+    "own output": ("that weight's input", "d2 @ h.T", "d2 @ out.T"),
+    "raw": ("raw error", "@ d2 *", "@ (out - T.T) *"),
+    "index": ("wrong index", "W2.T @", "W2 @"),
+    "hidden twice": ("applied twice", "h * (1 - h)", "sigmoid_prime(h)"),
+    "hidden brackets": ("brackets", "(1 - h)", "1 - h"),
+    "no hidden slope": ("hidden layer's slope", "* h * (1 - h)", ""),
+    "transposed": ("A transpose", "d1 @ X,", "X.T @ d1.T,"),
+    "all axes": ("all axes", "sum(1)", "sum()"),
+}
+SOURCE = """
+def gradients(W1, b1, W2, b2, X, T):
+    h = sigmoid(W1 @ X.T + b1[:, None])
+    z2 = W2 @ h + b2[:, None]
+    out = sigmoid(z2)
+    d2 = (out - T.T) * out * (1 - out)
+    d1 = W2.T @ d2 * h * (1 - h)
+    return d1 @ X, d1.sum(1), d2 @ h.T, d2.sum(1)
+"""
+
+
+def test_of_any_two_slips_one_is_named_and_no_third():
+    tried = 0
+    for first, second in combinations(SLIPS.values(), 2):
+        source, names = SOURCE.replace(*first[1:]), {"sigmoid": sigmoid, "sigmoid_prime": sigmoid_prime}
+        if second[1] in source:
+            exec(source.replace(*second[1:]), names)
+            message = check("two_layer_gradients", names["gradients"]).message
+            named = {words for words, _old, _new in SLIPS.values() if words in message}
+            assert named and named <= {first[0], second[0]}, (first, second, message)
+            tried += 1
+    assert tried > 130
+
+
 def test_the_first_of_two_mistakes_is_named():
     def both(*arguments):
         dW1, _, dW2, db2 = in_columns("no hidden slope")(*arguments)
@@ -255,44 +308,39 @@ def test_one_wrong_entry_never_passes(place, entry, share):
     assert f"`{['dW1', 'db1', 'dW2', 'db2'][place]}` (the" in verdict.message
 
 
+def xor_verdict(gradients=None, hidden=2, seed=11, learning_rate=0.2):
+    settings = {"hidden": hidden, "seed": seed, "learning_rate": learning_rate}
+    return check("my_xor", {"gradients": gradients or in_columns(), **settings})
+
+
 def test_an_unlucky_start_is_told_apart_from_wrong_code():
-    cockpit = labs.Cockpit(seed=11)
-    play(cockpit, 200)
-    right, wrong = (check("my_xor", {"gradients": in_columns(s), "network": cockpit.network}) for s in (None, "raw"))
-    assert "the start was unlucky" in right.message
-    assert "raw error" in wrong.message
-    assert "unlucky" not in wrong.message
+    assert "The start was unlucky" in xor_verdict().message
+    wrong = xor_verdict(in_columns("raw")).message
+    assert "raw error" in wrong and "unlucky" not in wrong
 
 
-def advice_on(network):
-    return check("my_xor", {"gradients": in_columns(), "network": network}).message
+def test_a_network_from_the_built_in_gradients_does_not_pass():
+    start = bp.Network.random([2, 3, 1], ["sigmoid"] * 2, seed=11)
+    run = train(start, *datasets.xor(), methods.Momentum(0.2, 0.9), 2000, tolerance=0.4)
+    verdict = check("my_xor", {"gradients": in_columns(), "network": run.network})
+    assert run.outcome == "goal" and not verdict.passed and "cockpit.settings" in verdict.message
 
 
-def test_zero_weights_need_a_new_start():
-    zeros = bp.Network([np.zeros((2, 2)), np.zeros((1, 2))], [np.zeros(2), np.zeros(1)], ["sigmoid"] * 2)
-    assert "all alike" in advice_on(zeros) and "Start again" in advice_on(zeros)
+def test_xor_is_trained_by_the_learners_function_from_the_cockpits_start():
+    seen = []
+
+    def watched(*arguments):
+        if np.array_equal(arguments[0].shape, (3, 2)) and np.array_equal(arguments[-2], datasets.xor()[0]):
+            seen.append(arguments[0])
+        return in_columns()(*arguments)
+
+    verdict, cockpit = xor_verdict(watched, hidden=3), labs.Cockpit(seed=11, hidden=3)
+    assert verdict.passed and f"epoch {len(seen)}." in verdict.message
+    assert np.array_equal(seen[0], cockpit.network.weights[0])
+    play(cockpit, 5)
+    assert np.allclose(seen[cockpit.epoch], cockpit.network.weights[0])
 
 
-@pytest.mark.parametrize("hidden", [1, 2, 3])
-@pytest.mark.parametrize(("rate", "epochs"), [(0.01, 300), (0.2, 20), (0.2, 2000), (10, 300), (100, 300)])
-def test_the_advice_to_wait_is_given_only_where_waiting_works(hidden, rate, epochs):
-    X, T = datasets.xor()
-    for seed in range(10, 13):
-        start = bp.Network.random([2, hidden, 1], ["sigmoid"] * 2, seed, low=-1, high=1)
-        network = train(start, X, T, methods.Momentum(rate, 0.9), epochs).network
-        advice = advice_on(network)
-        if "give it longer" in advice:
-            later = train(network, X, T, methods.Momentum(0.2, 0.9), 3000).network
-            assert advice_on(later).startswith("Correct")
-            assert rate < 100
-        else:
-            assert advice.startswith("Correct") or "Start again" in advice
-
-
-def test_a_solved_network_can_be_kept_through_run_all():
-    cockpit = labs.Cockpit(seed=11, hidden=3)
-    assert "looks untrained" in advice_on(cockpit.network)
-    play(cockpit, 300)
-    pasted = eval(advice_on(cockpit.network).rpartition("\n\n")[2], {"bp": bp})
-    assert advice_on(pasted).startswith("Correct")
-    assert np.allclose(pasted.predict(cockpit.X), cockpit.network.predict(cockpit.X), atol=1e-5)
+@pytest.mark.parametrize("settings", [{"hidden": 0}, {"seed": 1.5}, {"learning_rate": -1}, {"learning_rate": "0.2"}])
+def test_settings_that_the_cockpit_cannot_have_are_refused_by_name(settings):
+    assert f"{next(iter(settings))} must be" in xor_verdict(**settings).message

@@ -1,7 +1,6 @@
 """Lesson 00: one exercise, to show how they all work."""
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.function import Function
+from bp_course.exercises import Function, Mistake
 
 EXERCISES = [
     Function(
@@ -41,7 +40,6 @@ EXERCISES = [
             "In Python, `*` multiplies and `**` raises to a power. MATLAB's `^` means something else here.",
             "The residual is `(y - t)`, with its brackets. Square that, and multiply by 0.5.",
         ],
-        alternatives=["def miss_to_error(y, t):\n    return (t - y) * (t - y) / 2"],
         afterword="This is the E that the lab plots, added up over the samples.",
     )
 ]

@@ -8,6 +8,13 @@ from bp_course.language import _, listed
 from bp_course.problems import datasets
 from bp_course.problems.datasets import GATE_GOAL
 
+from .common import brackets, sigmoid_slope
+
+NO_BIAS = "The bias is missing from z: see (1.1)."
+THRESHOLD = "The bias is subtracted, as a threshold θ would be. In (1.1) it is added."
+FIXED_BIAS = "The bias learns too, as a weight whose input is 1."
+NO_INPUT = "A weight's step is −ηδ times the input on that weight: see (1.4)."
+
 
 def _or_outputs(unit: dict[str, float]) -> bp.Array:
     X = datasets.gate("OR")[0]
@@ -90,36 +97,27 @@ EXERCISES = [
             }
         """,
         mistakes=[
-            Mistake("The bias is missing from z: see (1.1).", {" + 0.3  #": "  #"}),
+            Mistake(NO_BIAS, {" + 0.3  #": "  #"}),
             Mistake("The sigmoid has e to the power −z, and you have used +z.", {"sigmoid(z)": "sigmoid(-z)"}),
             Mistake("In (1.4), δ begins with y − t: output minus target.", {"(y - 1)": "(1 - y)"}),
             Mistake("The sigmoid's slope y(1 − y) is missing from δ: see (1.4).", {" * y * (1 - y)": ""}),
-            Mistake("The sigmoid's slope is y(1 − y), not z(1 − z).", {" * y * (1 - y)": " * z * (1 - z)"}),
+            *sigmoid_slope(y="z"),
             Mistake("That step goes uphill. In (1.3) the gradient is subtracted.", {"- 2 * delta": "+ 2 * delta"}),
             Mistake("The learning rate η = 2 is missing: see (1.4).", {"- 2 * delta": "- delta"}),
-            Mistake(
-                "A weight's step is −ηδ times the input on that weight: see (1.4).",
-                {"delta * 2": "delta", "delta * 0.5": "delta"},
-            ),
-            Mistake(
-                "The bias is subtracted, as a threshold θ would be. In (1.1) it is added.", {" + 0.3  #": " - 0.3  #"}
-            ),
-            Mistake("The bias learns too, as a weight whose input is 1.", {"0.3 - 2 * delta,": "0.3,"}),
+            Mistake(NO_INPUT, {"delta * 2": "delta", "delta * 0.5": "delta"}),
+            Mistake(THRESHOLD, {" + 0.3  #": " - 0.3  #"}),
+            Mistake(FIXED_BIAS, {"0.3 - 2 * delta,": "0.3,"}),
             Mistake(
                 "That is the step. Add it to the old value to get the new one.",
                 {"0.5 - 2 * delta": "-2 * delta", "-1 - 2 * delta": "-2 * delta", "0.3 - 2 * delta": "-2 * delta"},
             ),
-            Mistake(
-                "The sigmoid is applied twice. y is σ(z) already, so the slope is y(1 − y).",
-                {" * y * (1 - y)": " * bp.sigmoid(y) * (1 - bp.sigmoid(y))"},
-            ),
+            brackets("y - 1", "1 - y"),
         ],
         hints=[
             "Go forward first: z from (1.1), then y = 1 / (1 + e^(−z)).",
             "δ = (y − t) · y · (1 − y). The output is too low, so δ is negative.",
             "The new w₁ is w₁ − η δ x₁. The bias is a weight whose input is 1.",
         ],
-        alternatives=["unit_by_hand = dict(z=0.8, y=0.69, delta=-0.0663, new_w1=0.765, new_w2=-0.934, new_b=0.433)"],
     ),
     Expression(
         name="fourth_power_gradient",
@@ -142,6 +140,8 @@ EXERCISES = [
         mistakes=[
             Mistake("That is the gradient of the squared error. Work out the first link, ∂E/∂y, again.", {" ** 3": ""}),
             Mistake("The middle link is missing: ∂y/∂z = y(1 − y).", {" * y_ * (1 - y_)": ""}),
+            *sigmoid_slope(y_=""),
+            brackets("y_ - t_", "1 - y_"),
             Mistake("That is δ = ∂E/∂z. One link remains: ∂z/∂w₁.", {" * x1_": ""}),
             Mistake("The 4 that comes down from the power cancels the ¼.", {"= (y_": "= 4 * (y_"}),
             Mistake("Differentiating lowers the power from 4 to 3.", {" ** 3": " ** 4"}),
@@ -183,7 +183,7 @@ EXERCISES = [
         returns=["new_w", "new_b"],
         updates={"new_w": "w", "new_b": "b"},
         mistakes=[
-            Mistake("The bias is missing from z: see (1.1).", {"w @ x + b": "w @ x"}),
+            Mistake(NO_BIAS, {"w @ x + b": "w @ x"}),
             Mistake("z is one number, the sum of the products. Write `w @ x`, not `w * x`.", {"w @ x": "w * x"}),
             Mistake("The step goes uphill. y − t goes with a minus sign, and t − y with a plus.", {"y - t": "t - y"}),
             Mistake(
@@ -191,22 +191,13 @@ EXERCISES = [
                 "lesson 03, but this error is squared: see (1.4).",
                 {" * y * (1 - y)": ""},
             ),
-            Mistake("Each weight's step needs the input on that weight: see (1.4).", {"delta * x": "delta"}),
-            Mistake("The bias learns too, as a weight whose input is 1.", {"b - learning_rate * delta": "b"}),
+            Mistake(NO_INPUT, {"delta * x": "delta"}, {"delta * x": "delta * w"}),
+            Mistake(FIXED_BIAS, {"b - learning_rate * delta": "b"}),
             Mistake("The learning rate is missing: see (1.3).", {"learning_rate * ": ""}),
-            Mistake(
-                "The sigmoid is applied twice. y is σ(z) already, so the slope is y(1 − y).",
-                {" * y * (1 - y)": " * bp.sigmoid(y) * (1 - bp.sigmoid(y))"},
-            ),
-            Mistake(
-                "The sigmoid's slope is y(1 − y), not z(1 − z).", {" * y * (1 - y)": " * (w @ x + b) * (1 - w @ x - b)"}
-            ),
+            brackets("y - t", "1 - y"),
+            *sigmoid_slope(y="(w @ x + b)"),
             Mistake("The output is y = σ(z), and the sigmoid is missing: see (1.1).", {"bp.sigmoid(": "("}),
-            Mistake("The bias is subtracted, as a threshold θ would be. In (1.1) it is added.", {"x + b": "x - b"}),
-            Mistake(
-                "A weight's gradient is δ times its input x, not times the weight: see (1.4).",
-                {"delta * x": "delta * w"},
-            ),
+            Mistake(THRESHOLD, {"x + b": "x - b"}),
             Mistake(
                 "Those are the steps. Add each to its old value.",
                 {"w - learning": "-learning", "b - learning": "-learning"},
@@ -216,14 +207,6 @@ EXERCISES = [
             "`w @ x` is the sum of the products of weights and inputs, and `bp.sigmoid` is σ.",
             "δ is one number, so `delta * x` is the gradient of all the weights at once.",
             "Both returned values have the form: old value − learning rate × gradient.",
-        ],
-        alternatives=[
-            """
-            def learn_from_one(w, b, x, t, eta):
-                y = 1 / (1 + np.exp(-sum(wi * xi for wi, xi in zip(w, x)) - b))
-                push = eta * (t - y) * y * (1 - y)
-                return [wi + push * xi for wi, xi in zip(w, x)], b + push
-            """
         ],
     ),
 ]

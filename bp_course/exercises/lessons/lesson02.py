@@ -6,6 +6,8 @@ import bp_helpers as bp
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
 from bp_course.language import _
 
+from .common import brackets, sigmoid_slope, tanh_slope
+
 TENT_INPUTS = np.linspace(-3, 9, 49)
 TENT = np.interp(TENT_INPUTS, [1, 3, 4], [0, 2, 0])
 
@@ -40,7 +42,6 @@ EXERCISES = [
             Mistake("The output unit's own bias, −6, is missing.", {"4 - 6}": "4}"}),
         ],
         hints=["Put the formulas for a₁ and a₂ into the one for y.", "Gather the terms with x, and those without."],
-        alternatives=['collapsed = {"w": 4, "b": 7}'],
     ),
     Target(
         name="tent",
@@ -101,11 +102,8 @@ EXERCISES = [
         definitions={"a": "tanh(z)"},
         ranges={"z": (-2, 2)},
         mistakes=[
-            Mistake("a(1 − a) belongs to the sigmoid. Each activation has its own.", {"1 - a_**2": "a_ * (1 - a_)"}),
+            *tanh_slope(a_=""),
             Mistake("The quotient rule has a minus: (u′v − uv′) / v².", {"1 - a_**2": "1 + a_**2"}),
-            Mistake("Only a is squared, not the whole of 1 − a.", {"1 - a_**2": "(1 - a_) ** 2"}),
-            Mistake("a is already tanh z, so it needs no second tanh.", {"a_**2": "sp.tanh(a_) ** 2"}),
-            Mistake("a is tanh z, so the quotient rule gives u² / v² = a², with a square.", {"a_**2": "a_"}),
         ],
         hints=[
             "Call the top u and the bottom v. What are u′ and v′?",
@@ -140,17 +138,8 @@ EXERCISES = [
         cases=lambda rng: [(np.array([2.0]),), (rng.uniform(-4, 4, 5),), (rng.uniform(-4, 4, (3, 2)),)],
         returns=["a", "slope"],
         mistakes=[
-            Mistake(
-                "The sigmoid is applied twice. At z = 2 the slope is 0.1050, not 0.2071: a formula that expects z was "
-                "given a. See (2.1).",
-                {"a * (1 - a)": "bp.sigmoid(a) * (1 - bp.sigmoid(a))"},
-            ),
-            Mistake(
-                "That is z(1 − z), which is −2 at z = 2, and a sigmoid's slope is never negative. (2.1) takes the "
-                "output a.",
-                {"a * (1 - a)": "z * (1 - z)"},
-            ),
-            Mistake("1 − a² is the slope of tanh. The sigmoid's is (2.1).", {"a * (1 - a)": "1 - a**2"}),
+            *sigmoid_slope(a="z"),
+            brackets("1 - a"),
             Mistake(
                 "The first result must be the sigmoid of z, as it was. The bug is in the slope.",
                 {"return a,": "return z,"},
@@ -159,12 +148,6 @@ EXERCISES = [
         hints=[
             "Try it at z = 0 and at z = 10. What should the slopes be, according to the figure?",
             "Does the inner function expect a net input or an output? Which is it given?",
-        ],
-        alternatives=[
-            """
-            def sigmoid_and_slope(z):
-                return 1 / (1 + np.exp(-z)), np.exp(-z) / (1 + np.exp(-z)) ** 2
-            """
         ],
         afterword="To prevent this bug, name a slope by what it takes, as `bp.sigmoid_slope_from_output` does.",
     ),

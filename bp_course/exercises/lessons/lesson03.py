@@ -1,9 +1,8 @@
 """Exercises of lesson 03: the delta rules, one at a time."""
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.expression import Expression
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Expression, Function, Mistake, Numbers
+
+from .common import NO_HIDDEN_SLOPE, SENDING_BACK, brackets, sigmoid_slope, tanh_slope
 
 chain_by_hand = Numbers(
     name="chain_by_hand",
@@ -23,7 +22,7 @@ chain_by_hand = Numbers(
     mistakes=[
         Mistake("The residual is y − t, output minus target. Here it is negative.", {"(y - t)": "(t - y)"}),
         Mistake("The output unit's slope, y(1 − y), is missing.", {" * y * (1 - y)": ""}),
-        Mistake("The hidden unit's slope, a(1 − a), is missing.", {" * a * (1 - a)": ""}),
+        Mistake(NO_HIDDEN_SLOPE, {" * a * (1 - a)": ""}),
         Mistake("On its way back, δ passes through the weight w⁽²⁾: multiply by it.", {"delta2 * w2": "delta2"}),
         Mistake(
             "What goes back is δ⁽²⁾, slope included, not the residual y − t alone.", {"delta2 * w2": "(y - t) * w2"}
@@ -34,11 +33,7 @@ chain_by_hand = Numbers(
             {"delta2 * a": "delta2 * x"},
             {"delta1 * x": "delta1 * a"},
         ),
-        Mistake(
-            "a and y are activations already, so a slope such as y(1 − y) needs no further sigmoid.",
-            {" * y * (1 - y)": " * bp.sigmoid(y) * (1 - bp.sigmoid(y))"},
-            {" * a * (1 - a)": " * bp.sigmoid(a) * (1 - bp.sigmoid(a))"},
-        ),
+        *sigmoid_slope(y="", a=""),
         Mistake(
             "The hidden δ has the hidden unit's own slope, a(1 − a), not the output's.",
             {" * a * (1 - a)": " * y * (1 - y)"},
@@ -49,7 +44,6 @@ chain_by_hand = Numbers(
         "Go back through the weight and then the hidden slope: δ⁽¹⁾ = δ⁽²⁾ · w⁽²⁾ · a(1 − a).",
         "A weight's gradient is its unit's δ times the weight's input. A bias's gradient is δ itself.",
     ],
-    alternatives=['chain_by_hand = {"delta2": -0.144, "delta1": 0.046, "dw2": -0.115, "dw1": 0.138, "db1": 0.046}'],
 )
 
 TANH_SYMBOLS = 'a_, u_, v_, delta_u_, delta_v_ = sp.symbols("a u v delta_u delta_v")\n'
@@ -67,9 +61,8 @@ tanh_delta = Expression(
     definitions={"a": "tanh(z)"},
     ranges=dict.fromkeys(["z", "u", "v", "delta_u", "delta_v"], (-2, 2)),
     mistakes=[
-        Mistake("That is the sigmoid's slope. The slope of tanh is 1 − a².", {"(1 - a_**2)": "a_ * (1 - a_)"}),
+        *tanh_slope(a_=""),
         Mistake("That is ∂E/∂a. One more link, the unit's own slope, leads to ∂E/∂z.", {" * (1 - a_**2)": ""}),
-        Mistake("a is already tanh(z), so the slope is 1 − a², with no second tanh.", {"a_**2": "sp.tanh(a_) ** 2"}),
         Mistake(
             "The unit reaches E by two paths, and (3.3) adds them: one term for each unit that it feeds.",
             {" + delta_v_ * v_": ""},
@@ -77,10 +70,7 @@ tanh_delta = Expression(
             {"u_ + delta_v_": "u_ * delta_v_"},
         ),
         Mistake("Each δ comes back through its own weight.", {"delta_u_ * u_ + delta_v_ * v_": "delta_u_ + delta_v_"}),
-        Mistake(
-            "The slope multiplies the whole sum: put brackets round it.",
-            {"(delta_u_ * u_ + delta_v_ * v_)": "delta_u_ * u_ + delta_v_ * v_"},
-        ),
+        brackets("delta_u_ * u_ + delta_v_ * v_", "1 - a_**2"),
     ],
     hints=[
         "Write out the sum in (3.3). It has two terms.",
@@ -115,52 +105,18 @@ hidden_deltas = Function(
     ],
     returns=["delta1"],
     mistakes=[
-        Mistake("The hidden slope, `A * (1 - A)`, is missing: see (3.7).", {" * A * (1 - A)": ""}),
-        Mistake(
-            "The sigmoid is applied twice. `A` is σ(z) already, so the slope is `A * (1 - A)`.",
-            {"A * (1 - A)": "bp.sigmoid(A) * (1 - bp.sigmoid(A))"},
-        ),
-        Mistake(
-            "The wrong index is summed. (3.3) sums over the outputs k, which are the columns of `delta2` and the rows "
-            "of `W2`. That is `delta2 @ W2`, in this order and with no transpose.",
-            {"delta2 @ W2": "delta2 @ W2.T"},
-            {"delta2 @ W2": "W2 @ delta2"},
-            {"delta2 @ W2": "W2.T @ delta2"},
-        ),
-        Mistake("`*` multiplies entry by entry and adds nothing. The sum over k needs `@`.", {"2 @ W2": "2 * W2"}),
+        Mistake(NO_HIDDEN_SLOPE, {" * A * (1 - A)": ""}),
+        *sigmoid_slope(A=""),
+        *SENDING_BACK,
         Mistake(
             "Each δ meets only its own slope, so that product is `*`, not `@`.",
             {") * A * (1 - A)": ") @ (A * (1 - A))"},
         ),
-        Mistake(
-            "The δs skip the weights. Each comes back through `W2`: see (3.7).",
-            {"(delta2 @ W2)": "delta2"},
-            {"(delta2 @ W2)": "delta2.sum(axis=1, keepdims=True)"},
-        ),
-        Mistake("1 − a² is the slope of tanh. These units are sigmoids: see (2.1).", {"A * (1 - A)": "(1 - A**2)"}),
-        Mistake(
-            "The sigmoid's slope has two factors, `A` and `(1 - A)`, and the second needs its brackets.",
-            {"A * (1 - A)": "A"},
-            {"A * (1 - A)": "(1 - A)"},
-            {"(1 - A)": "1 - A"},
-        ),
+        brackets("1 - A"),
     ],
     hints=[
         "First the sum over k. Which product of `delta2` and `W2` has shape (samples, hidden)?",
         "Then multiply, entry by entry, by the sigmoid's slope. By (2.1) it needs only `A`.",
-    ],
-    alternatives=[
-        """
-        def hidden_deltas(delta2, W2, A):
-            return [
-                [a * (1 - a) * sum(delta * W2[k][j] for k, delta in enumerate(deltas)) for j, a in enumerate(row)]
-                for deltas, row in zip(delta2, A)
-            ]
-        """,
-        """
-        def hidden_deltas(d, w, a):
-            return np.einsum("sk,kj,sj->sj", d, w, bp.sigmoid_slope_from_output(a))
-        """,
     ],
 )
 
@@ -195,19 +151,9 @@ output_deltas = Function(
         Mistake(
             "The sign of the residual was right: (3.6) has Y − T.", {"Y - t.reshape(-1, 1)": "t.reshape(-1, 1) - Y"}
         ),
+        brackets("1 - Y"),
     ],
     hints=["The formula is right. Print `residual.shape`.", "`t.reshape(-1, 1)` is a column."],
-    alternatives=[
-        """
-        def output_deltas(Y, t):
-            y = Y[:, 0]
-            return (y - t) * y * (1 - y)
-        """,
-        """
-        def output_deltas(Y, t):
-            return (Y - t[..., None]) * (Y - Y**2)
-        """,
-    ],
 )
 
 EXERCISES = [chain_by_hand, tanh_delta, hidden_deltas, output_deltas]

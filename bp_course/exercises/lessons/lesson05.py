@@ -5,6 +5,8 @@ from typing import Any
 from bp_course.exercises import Expression, Function, Mistake, Numbers, Target
 from bp_course.language import _
 
+from .common import brackets
+
 MOST_STEPS = 20
 
 momentum_by_hand = Numbers(
@@ -44,7 +46,6 @@ momentum_by_hand = Numbers(
         "At rest, the last step is 0. So the first step is −η × 4.",
         "The second step is −η × w1, plus α times the first step. Keep each step: the next one needs it.",
     ],
-    alternatives=['momentum_by_hand = {"w1": 3, "w2": 1.75, "w3": 0.688}'],
     afterword="The second step was longer than the first, although the slope was gentler.",
 )
 
@@ -117,19 +118,6 @@ momentum_steps = Function(
         "You need one variable that keeps its value between passes of the loop: the last step.",
         "Before the loop, `step = 0`. Inside it, compute the new `step` from the gradient and the old `step`.",
     ],
-    alternatives=[
-        """
-        def momentum_steps(gradients, eta, alpha):
-            return np.convolve(gradients, alpha ** np.arange(len(gradients)))[: len(gradients)] * -eta
-        """,
-        """
-        def momentum_steps(gradients, learning_rate, momentum):
-            velocity = [0]
-            for g in gradients:
-                velocity.append(g + momentum * velocity[-1])
-            return [-learning_rate * v for v in velocity[1:]]
-        """,
-    ],
 )
 
 toolbox_momentum = Expression(
@@ -154,6 +142,7 @@ toolbox_momentum = Expression(
             "That is the steady step of our rule. Put (1 − α)η in place of η in (5.2).",
             {"-eta_ * g_": "-eta_ * g_ / (1 - alpha_)"},
         ),
+        brackets("1 + alpha_", "1 - alpha_"),
         Mistake("The step goes against the gradient, as in (5.2).", {"-eta_": "eta_"}),
         Mistake(
             "That is the limit for our rule. Put (1 − α)η in place of η in (5.3), and then solve for η.",

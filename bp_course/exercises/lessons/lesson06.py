@@ -7,6 +7,8 @@ import numpy as np
 from bp_course.exercises import Function, Mistake, Numbers, Target
 from bp_course.language import _
 
+from .common import brackets
+
 lowest_answer = Numbers(
     name="lowest_answer",
     title="the lowest answer",
@@ -26,7 +28,6 @@ lowest_answer = Numbers(
         Mistake("Add the smallest value back at the end: see (6.2).", {"1237 + ": ""}),
     ],
     hints=["The output units are sigmoids. Between which two numbers does a sigmoid stay?", "Put s = 0 into (6.2)."],
-    alternatives=['lowest_answer = {"output": 0.0, "freight": 11520}'],
     afterword="That is the height of the flat line for freight. The same formula gives 24,294 for passengers.",
 )
 
@@ -128,6 +129,7 @@ scale_new = Function(
             {"axis=0": "axis=1"},
             {"axis=0": "axis=1, keepdims=True"},
         ),
+        brackets("new - lowest", "highest - lowest"),
         Mistake("That scales `old`. Take the range from `old`, and apply it to `new`.", {"(new - ": "(old - "}),
         Mistake("That scales to [0, 2]. Subtract 1 at the end: see (6.1).", {") - 1": ")"}),
         Mistake(
@@ -138,13 +140,6 @@ scale_new = Function(
     hints=[
         "A scaled value must mean to the network what it meant in training. Whose minimum and maximum, then?",
         "`old.min(axis=0)` gives the minimum of each column.",
-    ],
-    alternatives=[
-        "def scale_new(old, new):\n    return bp.MinMaxScaler.fit(old).scale(new)",
-        """
-        def scale_new(old, new):
-            return [[(2 * x - max(c) - min(c)) / (max(c) - min(c)) for x, c in zip(row, old.T)] for row in new]
-        """,
     ],
 )
 
@@ -192,12 +187,6 @@ year_ahead = Function(
     hints=[
         "Which entries of `values` were known a year before? Which does the function read?",
         "`values[:year]` holds the entries before `values[year]`. The mean change may use only those.",
-    ],
-    alternatives=[
-        """
-        def year_ahead(values, year):
-            return values[year - 1] + (values[year - 1] - values[0]) / (year - 1)
-        """
     ],
     afterword="Using the future is called data leakage. Scaling by the range of all the years is another case.",
 )

@@ -98,12 +98,6 @@ EXERCISES = [
             "What does it say of a rule that solves one start in 10 epochs and fails on the other 49?",
             "Keep the failures, and count each as `np.inf` epochs. `np.where(test, a, b)` chooses a or b for each run.",
         ],
-        alternatives=[
-            """
-            def typical_epochs(epochs, solved):
-                return np.median([n if done else float("inf") for n, done in zip(epochs, solved)])
-            """
-        ],
     ),
     Numbers(
         name="recipes",
@@ -224,13 +218,6 @@ EXERCISES = [
         hints=[
             "Two numbers have the same sign exactly when their product is positive.",
             "There are three cases: the product is positive, negative or zero. So use `np.where` twice.",
-        ],
-        alternatives=[
-            """
-            def new_step_sizes(sizes, gradient, last_gradient):
-                factors = {1: 1.2, -1: 0.5, 0: 1.0}
-                return [s * factors[np.sign(g * h)] for s, g, h in zip(sizes, gradient, last_gradient)]
-            """
         ],
     ),
     Target(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Function, Mistake, Numbers
+
+from .common import sigmoid_slope
 
 EXERCISES = [
     Numbers(
@@ -25,10 +25,7 @@ EXERCISES = [
             Mistake("That is y − t alone. Multiply it by the slope y(1 − y): see (3.2).", {" * y * (1 - y)": ""}),
             Mistake("That is the slope alone. Multiply it by the residual y − t: see (3.2).", {"(y - 0) * ": ""}),
             Mistake("The sign is flipped: in this course δ begins with y − t. See (3.2).", {"(y - 0)": "(0 - y)"}),
-            Mistake(
-                "The slope is y(1 − y), of the output and not of the net input z: see (2.1).",
-                {"* y * (1 - y)": "* np.array([1 * (1 - 1), 10 * (1 - 10)])"},
-            ),
+            *sigmoid_slope(y="np.array([1, 10])")[:2],  # with t = 0, a lost factor looks like the slope alone
         ],
         hints=["First find y = σ(z), with `bp.sigmoid`.", "δ = (y − t) · y(1 − y). Do not round y to 1."],
         afterword="The unit that is more wrong learns about 3,000 times more slowly.",

@@ -1,9 +1,8 @@
 """Lesson 09: size, overfitting and forgetting."""
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.expression import Expression
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Expression, Function, Mistake, Numbers
+
+from .common import brackets
 
 EXERCISES = [
     Function(
@@ -91,6 +90,7 @@ EXERCISES = [
                 "Put brackets round the whole gradient, g + λw, before you take −η times it.",
                 {"- eta_ * lambda_": "+ lambda_"},
             ),
+            brackets("1 - eta_ * lambda_"),
             Mistake("That is the step Δw. Add it to w.", {"(1 - eta_": "(-eta_"}),
             Mistake("The gradient of the L2 penalty, λw, is missing: see (9.2).", {" - eta_ * lambda_": ""}),
             Mistake(

@@ -4,6 +4,8 @@ import numpy as np
 
 from bp_course.exercises import Function, Mistake, Numbers
 
+from .common import NO_HIDDEN_SLOPE, brackets, tanh_slope
+
 damped_valley = Numbers(
     name="damped_valley",
     title="a damped step by hand",
@@ -23,7 +25,6 @@ damped_valley = Numbers(
         ),
     ],
     hints=["The matrix is diagonal, so (10.5) is two separate equations.", "The first is (1 + 4) Δw₁ = −(−2)."],
-    alternatives=['damped_valley = {"step_w1": 0.4, "step_w2": -0.833}'],
     afterword="Undamped, the step is (2, −1). So μ cut the step in w₁ to a fifth, and that in w₂ only a little.",
 )
 
@@ -69,12 +70,6 @@ lm_step = Function(
         "What does NumPy do when you add a number to a matrix?",
         "JᵀJ has a row for each weight, and J has a column for each: that number is `J.shape[1]`.",
     ],
-    alternatives=[
-        """
-        def lm_step(J, e, mu):
-            return -J.T @ np.linalg.inv(J @ J.T + mu * np.eye(len(e))) @ e
-        """
-    ],
     afterword="The damping belongs on the diagonal alone.",
 )
 
@@ -104,11 +99,11 @@ jacobian_row = Function(
     cases=lambda rng: [(*rng.normal(size=(3, units)), x) for units, x in [(2, 0.7), (3, -1.3), (5, 0.4)]],
     returns=["by_W1", "by_b1", "by_W2"],
     mistakes=[
-        Mistake("The hidden units' slope is missing: see (3.3).", {"W2 * (1 - a**2)": "W2"}),
-        Mistake("That is the sigmoid's slope. The slope of tanh is 1 − a².", {"(1 - a**2)": "a * (1 - a)"}),
+        Mistake(NO_HIDDEN_SLOPE, {"W2 * (1 - a**2)": "W2"}),
+        *tanh_slope(a="(W1 * x + b1)"),
         Mistake("The output's δ comes back through the weights W2: see (3.3).", {"W2 * (1": "(1"}),
         Mistake("A weight's entry is δ times the input to that weight: see (10.6).", {"delta1 * x": "delta1"}),
-        Mistake("`a` is tanh z already, so the slope is 1 − a², with no second tanh.", {"a**2": "np.tanh(a) ** 2"}),
+        brackets("1 - a**2"),
         Mistake(
             "The output's δ comes back through W2, the weights above the hidden units, not W1.", {"W2 * (1": "W1 * (1"}
         ),
@@ -123,13 +118,6 @@ jacobian_row = Function(
     hints=[
         "The output is linear, so its δ is 1. There is no y − t anywhere.",
         "Send that 1 back through W2, and multiply by the slope of tanh, 1 − a².",
-    ],
-    alternatives=[
-        """
-        def jacobian_row(W1, b1, W2, x):
-            z = W1 * x + b1
-            return W2 * x / np.cosh(z) ** 2, W2 / np.cosh(z) ** 2, np.tanh(z)
-        """
     ],
     afterword="No target appears: J belongs to the network and its inputs alone.",
 )
@@ -168,6 +156,7 @@ sim_by_hand = Function(
             {"mint + (scaled + 1) / 2 * (maxt - mint)": "scaled"},
         ),
         Mistake("premnmx scales to [−1, 1], and you have undone [0, 1].", {"(scaled + 1) / 2": "scaled"}),
+        brackets("scaled + 1", "maxt - mint"),
         Mistake("That is logsig. tansig is tanh.", {"np.tanh": "bp.sigmoid"}),
         Mistake("purelin leaves the output's net input as it is.", {"LW @ hidden + b2": "np.tanh(LW @ hidden + b2)"}),
         Mistake("The toolbox adds its biases. A threshold θ is subtracted, so θ = −b.", {"+ b": "- b"}),
@@ -210,7 +199,6 @@ converted_rate = Numbers(
         Mistake("N counts every residual, and each of the 20 samples has two: see (10.8).", {"2 * 20": "20"}),
     ],
     hints=["N in (10.8) counts every residual: outputs times samples.", "For the second, solve (10.8) for lr."],
-    alternatives=['converted_rate = {"eta": 0.0005, "lr": 0.7}'],
     afterword="A learning rate means nothing until you know the rule and the error that it belongs to.",
 )
 

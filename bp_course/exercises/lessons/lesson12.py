@@ -3,10 +3,20 @@
 import numpy as np
 
 import bp_helpers as bp
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.expression import Expression
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Expression, Function, Mistake, Numbers
+
+from .common import GRADIENTS, NO_HIDDEN_SLOPE, TWO_LAYERS, brackets, tanh_slope
+
+NO_SLOPE = "The output δ has a slope in it, or a part of one. With softmax and cross-entropy that cancels: see (12.5)."
+ONE_CLASS = "Every class has a δ, not only the true one. Where t = 0, it is y − 0: see (12.5)."
+OVER_SAMPLES = (
+    "`axis=0` runs over the samples, and so does Python's own `sum`. Softmax works within one sample, over its "
+    "classes: that is `axis=1`."
+)
+FLAT = (
+    "Without `keepdims=True`, the rows' sums or largest values form a flat array, which NumPy lays along a row. Each "
+    "must stay beside its own row, in a column."
+)
 
 softmax_by_hand = Numbers(
     name="softmax_by_hand",
@@ -31,19 +41,13 @@ softmax_by_hand = Numbers(
         Mistake("E uses the output of the true class, not the largest output: see (12.2).", {"y[0]": "y[1]"}),
         Mistake("E is minus the logarithm, so it is never negative: see (12.2).", {"-np.log": "np.log"}),
         Mistake("δ is the output minus the target: see (12.5).", {"y - t": "t - y"}),
-        Mistake(
-            "The slope has already cancelled in (12.5). Do not multiply by it.", {"y - t": "(y - t) * y * (1 - y)"}
-        ),
-        Mistake(
-            "Every class has a δ, not only the true one. Where t = 0, it is y − 0: see (12.5).",
-            {"y - t": "(y - t) * t"},
-        ),
+        Mistake(NO_SLOPE, {"y - t": "(y - t) * y * (1 - y)"}, {"y - t": "(y - t) * y"}),
+        Mistake(ONE_CLASS, {"y - t": "(y - t) * t"}),
     ],
     hints=[
         "The three values of exp(z) are 2.718, 20.09 and 1.649. Divide each by their sum.",
         "The true class is the first, so E = −ln y₁. The δs are y − t, and they add up to 0.",
     ],
-    alternatives=['softmax_by_hand = {"y": [0.111, 0.821, 0.0674], "E": 2.20, "delta": [-0.889, 0.821, 0.0674]}'],
 )
 
 safe_softmax = Function(
@@ -71,17 +75,10 @@ safe_softmax = Function(
     ],
     returns=["Y"],
     mistakes=[
-        Mistake(
-            "Without `keepdims=True`, the rows' largest values form a flat array, which NumPy lays along a row. Each "
-            "must stay beside its own row, in a column.",
-            {"Z.max(axis=1, keepdims=True)": "Z.max(axis=1)"},
-        ),
-        Mistake(
-            "`axis=0` runs over the samples. Softmax works within one sample, over its classes: that is `axis=1`.",
-            {"Z.max(axis=1": "Z.max(axis=0"},
-            {"sum(axis=1": "sum(axis=0"},
-            {"axis=1": "axis=0"},
-        ),
+        Mistake(FLAT, {"1, keepdims=True))": "1))"}, {"sum(axis=1, keepdims=True)": "sum(axis=1)"}),
+        Mistake("The total is that of the whole batch. Each row needs its own: see (12.1).", {"sum(axis=1, ": "sum("}),
+        Mistake("One largest value still serves the whole batch. Each row needs its own.", {"max(axis=1, ": "max("}),
+        Mistake(OVER_SAMPLES, {"Z.max(axis=1": "Z.max(axis=0"}, {"sum(axis=1": "sum(axis=0"}, {"axis=1": "axis=0"}),
         Mistake(
             "With nothing subtracted, exp(1000) overflows again: see (12.7).", {" - Z.max(axis=1, keepdims=True)": ""}
         ),
@@ -90,22 +87,21 @@ safe_softmax = Function(
         "Print `powers`. In the second row, exp(−999) and exp(−998) both underflow to 0, which leaves 0/0.",
         "(12.7) lets each sample have its own M. The last line shows how to work row by row.",
     ],
-    alternatives=[
-        """
-        def safe_softmax(Z):
-            return [np.exp(z - max(z)) / np.exp(z - max(z)).sum() for z in Z]
-        """
-    ],
 )
 
 
 def _gradient_cases(rng: np.random.Generator) -> list[tuple[bp.Array, ...]]:
-    cases = []
+    cases: list[tuple[bp.Array, ...]] = []
     for samples, inputs, hidden, classes in [(5, 4, 6, 3), (4, 4, 4, 4), (7, 3, 2, 5)]:
         shapes = [(hidden, inputs), (hidden,), (classes, hidden), (classes,), (samples, inputs)]
         T = bp.one_hot(rng.integers(classes, size=samples), classes)
-        cases.append((*(rng.uniform(-1, 1, shape) for shape in shapes), T))
+        W1, b1, W2, b2, X = (rng.uniform(-1.5, 1.5, shape) for shape in shapes)
+        cases.append((W1, b1, W2, b2, X.clip(0, 1) if classes == 5 else X, T))  # most pixels are exactly 0 or 1
     return cases
+
+
+def _softmax_over(total: str) -> dict[str, str]:
+    return {"bp.softmax": f"(lambda Z: np.exp(Z) / np.exp(Z).sum({total}))"}
 
 
 FORWARD = """
@@ -119,7 +115,7 @@ digit_gradients = Function(
     task="""
         Write the gradients for tanh hidden units, a softmax output and cross-entropy, summed over the samples. `X` and
         the one-hot `T` have a row for each sample. You need (12.5), then (3.7) to (3.9). The slope of tanh is
-        $1 - a^2$.
+        $1 - a^2$. Use matrix products: Python's loops are too slow to train with on 1,297 digits.
     """,
     starter="""
         def digit_gradients(W1, b1, W2, b2, X, T):
@@ -138,44 +134,20 @@ digit_gradients = Function(
     """,
     cases=_gradient_cases,
     returns=["dW1", "db1", "dW2", "db2"],
-    meanings={
-        "dW2": "the gradient of the output weights",
-        "db2": "the gradient of the output biases",
-        "dW1": "the gradient of the hidden weights",
-        "db1": "the gradient of the hidden biases",
-    },
+    meanings=GRADIENTS,
     mistakes=[
-        Mistake(
-            "The output δ has a slope in it. With softmax and cross-entropy that has cancelled: see (12.5).",
-            {"Y - T": "(Y - T) * Y * (1 - Y)"},
-        ),
-        Mistake(
-            "The softmax divides by the total of the whole batch. Each row needs its own total, as in `bp.softmax`.",
-            {"bp.softmax(A @ W2.T + b2)": "np.exp(A @ W2.T + b2) / np.exp(A @ W2.T + b2).sum()"},
-        ),
+        Mistake(NO_SLOPE, {"Y - T": "(Y - T) * Y * (1 - Y)"}, {"Y - T": "(Y - T) * Y"}),
+        Mistake("The total is that of the whole batch. Each row needs its own: see (12.1).", _softmax_over("")),
+        Mistake(OVER_SAMPLES, _softmax_over("axis=0")),
+        Mistake(FLAT, _softmax_over("axis=1")),
         Mistake("The output layer is a softmax here, not sigmoids: see (12.1).", {"bp.softmax": "bp.sigmoid"}),
-        Mistake("A bias is missing from the forward pass.", {" + b1": ""}, {" + b2": ""}),
-        Mistake("δ is the output minus the target: see (12.5).", {"Y - T": "T - Y"}),
+        Mistake("The hidden units are tanh here, not sigmoids.", {"np.tanh": "bp.sigmoid"}),
         Mistake("−t/y is ∂E/∂y. It must still go through the softmax, which gives (12.5).", {"Y - T": "-T / Y"}),
-        Mistake(
-            "Only the true class has a δ here. Every other class has one too, yⱼ − 0: see (12.5).",
-            {"Y - T": "(Y - 1) * T"},
-        ),
-        Mistake(
-            "Only the output's slope cancels. The hidden δ keeps its own, 1 − a²: see (3.7).", {" * (1 - A**2)": ""}
-        ),
-        Mistake("That is the sigmoid's slope. The slope of tanh is 1 − a².", {"(1 - A**2)": "A * (1 - A)"}),
-        Mistake(
-            "The slope of tanh takes the activation, not the net input: it is `1 - A**2`.",
-            {"A**2": "(X @ W1.T + b1) ** 2"},
-        ),
-        Mistake("`A` is tanh(z) already, so the slope is `1 - A**2`.", {"A**2": "np.tanh(A) ** 2"}),
-        Mistake(
-            "E is a sum over the samples, so the gradients are sums too, not means: see (3.8) and (3.9).",
-            {"Y - T": "(Y - T) / len(X)"},
-            {".sum(": ".mean("},
-        ),
-        Mistake("A bias's gradient adds its δ over the samples, which is `axis=0`: see (3.9).", {"axis=0": "axis=1"}),
+        Mistake(ONE_CLASS, {"Y - T": "(Y - 1) * T"}),
+        Mistake(NO_HIDDEN_SLOPE, {" * (1 - A**2)": ""}),
+        *tanh_slope(A="(X @ W1.T + b1)"),
+        *TWO_LAYERS,
+        brackets("1 - A**2"),
     ],
     hints=[
         "Forward: `A = np.tanh(X @ W1.T + b1)`, and the same for `Y` with `bp.softmax`.",
@@ -235,7 +207,6 @@ rare_class = Numbers(
         "Of the 40 parts that are called faulty, 25 are good. So the classifier is wrong about 5 + 25 parts.",
     ],
     afterword="The baseline has the higher accuracy, and finds no fault at all.",
-    alternatives=['rare_class = {"accuracy": 0.97, "recall": 0.75, "precision": 0.375, "baseline": 0.98}'],
 )
 
 # With two units both paths are equal, so twice the first would pass without the sum.
@@ -258,6 +229,7 @@ squared_softmax_delta = Expression(
             {OTHER_PATHS: ""},
             {" - (y3_ - t3_) * y3_ * y1_": ""},
         ),
+        brackets("y1_ - t1_", "1 - y1_", "y2_ - t2_", "y3_ - t3_"),
         Mistake("Raising z₁ lowers y₂ and y₃, so those slopes are negative: see (12.4).", {" - (y": " + (y"}),
         Mistake(
             "The slopes cancel only with cross-entropy. Here ∂E/∂y is y − t, and it must still go through (12.4).",

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.expression import Expression
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Expression, Function, Mistake, Numbers
+from bp_course.exercises.calls import Call
+
+from .common import brackets, tanh_slope
 
 
 def _deep_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
@@ -20,7 +20,7 @@ def _deep_cases(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
         yield weights, net_inputs, rng.normal(size=(6, sizes[-1]))
 
 
-first_delta = Function(
+first_delta: Function = Function(
     name="first_delta",
     title="back through every layer",
     task=r"""
@@ -66,19 +66,22 @@ first_delta = Function(
             "Your loop stops at δ⁽²⁾, one layer early. The first hidden layer has index 0.",
             {"range(len(weights) - 1)": "range(1, len(weights) - 1)"},
         ),
+        Mistake(
+            "Your loop goes one layer too far, through W⁽¹⁾ to the inputs. δ⁽¹⁾ is the last δ, and it needs only W⁽²⁾.",
+            {"range(len(weights) - 1)": "range(-1, len(weights) - 1)"},
+            {"return delta": "return delta @ weights[0]"},
+            {"return delta": "return delta @ weights[0] * (net_inputs[0] > 0)"},
+        ),
+        Mistake(
+            "An index goes one layer too far. With L layers the last index is L − 1, and that layer's δ is given.",
+            {"len(weights) - 1": "len(weights)"},
+            when=lambda function: isinstance(Call.make(function, first_delta.arguments[0]).problem, IndexError),
+        ),
     ],
     hints=[
         "`for layer in reversed(range(len(weights) - 1)):` visits the hidden layers, from the last to the first.",
         "This layer's Z is `net_inputs[layer]`. The weights that leave it are `weights[layer + 1]`.",
         "`Z > 0` is an array of True and False, which multiply as 1 and 0.",
-    ],
-    alternatives=[
-        """
-        def first_delta(weights, net_inputs, output_delta):
-            for W, Z in zip(weights[:0:-1], net_inputs[-2::-1]):
-                output_delta = np.where(Z > 0, output_delta @ W, 0)
-            return output_delta
-        """
     ],
     afterword="`bp.backpropagate` is this loop, for any activation.",
 )
@@ -118,7 +121,6 @@ he_by_hand = Numbers(
         "(13.7) gives the factor for the mean square, with Var(w) = 0.05². RMS is the root of the mean square.",
         "For the limit, solve r²/3 = 2/n.",
     ],
-    alternatives=['he_by_hand = {"factor": 0.5, "std": 0.1, "limit": 0.173}'],
 )
 
 adam_update = Function(
@@ -157,6 +159,27 @@ adam_update = Function(
             {" / (1 - 0.9**count)": ""},
             {" / (1 - 0.999**count)": ""},
         ),
+        Mistake(
+            "The corrections need the power k, as in `1 - 0.9**count`. They matter less at each update.",
+            {"**count": ""},
+            {"**count": " * count"},
+            {"(1 - 0.9**": "((1 - 0.9) ** ", "(1 - 0.999**": "((1 - 0.999) ** "},
+            *({f"{share}**count": f"{share}{rest}"} for share in (0.9, 0.999) for rest in ("", " * count")),
+        ),
+        Mistake(
+            "The means begin too small, so divide them by their corrections. Multiplying makes them smaller still.",
+            {" / (1 - ": " * (1 - "},
+            {"m / (1 - ": "m * (1 - "},
+            {"v / (1 - ": "v * (1 - "},
+        ),
+        Mistake(
+            "Each mean keeps its own share of the old value, 0.9 for m and 0.999 for v, and takes the rest from g.",
+            {"0.9 * m + 0.1": "0.1 * m + 0.9"},
+            {"0.1 * g": "g"},
+            {"0.999 * v + 0.001": "0.99 * v + 0.01"},
+            {"0.999**count": "0.9**count"},
+        ),
+        brackets("1 - 0.9**count", "1 - 0.999**count", "np.sqrt(v_hat) + 1e-8"),
         Mistake("The step divides by the square root of v̂: see (13.10).", {"np.sqrt(v_hat)": "v_hat"}),
         Mistake(
             "Add the 10⁻⁸ after the square root. Inside the root, it makes every gradient below 10⁻⁴ take small steps.",
@@ -174,13 +197,6 @@ adam_update = Function(
         "Update m and v first. Then give the corrected means new names, such as `m_hat` and `v_hat`.",
         "`m_hat` is `m / (1 - 0.9**count)`. Only the step uses the corrected means: return m and v uncorrected.",
     ],
-    alternatives=[
-        """
-        def adam_update(g, m, v, count, learning_rate):
-            m, v = m + (g - m) / 10, v + (g * g - v) / 1000
-            return -learning_rate * m / (1 - 0.9**count) / ((v / (1 - 0.999**count)) ** 0.5 + 1e-8), m, v
-        """
-    ],
     afterword="m, v and the count are the optimiser state. They last from each mini-batch and epoch to the next.",
 )
 
@@ -196,6 +212,7 @@ leaky_variance = Expression(
     mistakes=[
         Mistake("The negative half is multiplied by s, so its mean square is multiplied by s².", {"s_**2": "s_"}),
         Mistake("That is the rule for plain ReLU. The negative half now adds something too.", {" + s_**2": ""}),
+        brackets("1 + s_**2", "n_ * (1 + s_**2)"),
         Mistake("Each half of the net inputs holds only half of the mean square.", {"2 / (": "1 / ("}),
         Mistake(
             "A unit is on one side or the other, never both. Square each half, and then add.",
@@ -239,26 +256,32 @@ dropout_delta = Function(
     ],
     returns=["delta"],
     mistakes=[
-        Mistake("A dropped unit did not affect E, so its δ is zero. The mask is missing.", {"* M * ": "* "}),
+        Mistake(
+            "A dropped unit did not affect E, so its δ is zero. The mask is missing.",
+            {"* M * ": "* "},
+            {"keep / ": "1 / "},
+        ),
         Mistake(
             "The forward pass divided the kept units by 1 − p, so the backward pass must do so too.",
             {"keep / (1 - p)": "keep"},
+            {"keep / ": "keep * "},
         ),
+        Mistake(
+            "p is the chance that a unit is dropped. The kept units are divided by 1 − p, not by p: see (13.11).",
+            {"/ (1 - p)": "/ p"},
+        ),
+        *tanh_slope(A="Z"),
+        brackets("1 - p", "1 - A**2"),
         Mistake(
             "The slope is still taken from the masked output. It needs tanh(Z) itself.",
             {"A = np.tanh(Z)": "A = np.tanh(Z) * M", "* M * ": "* keep * "},
             {"A = np.tanh(Z)": "A = np.tanh(Z) * M", "* M * ": "* "},
+            {"A = np.tanh(Z)": "A = M * np.tanh(Z)"},
         ),
     ],
     hints=[
         "Take p = 0.5 and tanh(z) = 0.9. What slope does this code use? Can the slope of tanh be negative?",
         "In 1 − a², a is the output of tanh, before the mask.",
-    ],
-    alternatives=[
-        """
-        def dropout_delta(Z, keep, p, delta_above, W_above):
-            return np.where(keep, delta_above @ W_above / np.cosh(Z) ** 2, 0) / (1 - p)
-        """
     ],
 )
 

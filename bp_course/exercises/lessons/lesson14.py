@@ -1,13 +1,17 @@
 """Lesson 14: automatic differentiation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from bp_course.exercises.exercise import Mistake
-from bp_course.exercises.function import Function
-from bp_course.exercises.numbers import Numbers
+from bp_course.exercises import Function, Mistake, Numbers
+from bp_course.exercises.calls import Call
+
+TOO_SOON = (
+    "A node passes its gradient on before that is complete, or passes it on twice, as happens in depth-first order. "
+    "Its users must all have their turn first, so read the tape once, from its end."
+)
 
 graph_by_hand = Numbers(
     name="graph_by_hand",
@@ -32,6 +36,7 @@ graph_by_hand = Numbers(
             {"q + q_bar": "q"},
             {"q + q_bar": "q_bar"},
         ),
+        Mistake(TOO_SOON, {"p_bar * ": "q * "}, {"p_bar * ": "q_bar * "}, {"p_bar * ": "(p_bar + q) * "}),
         Mistake("The slope of uv for v is the other factor, u.", {"p_bar * u": "p_bar * v"}),
         Mistake(
             "u is used twice, by p and by q. In (14.2), add what comes back along both arrows.",
@@ -49,7 +54,6 @@ graph_by_hand = Numbers(
         "Go forward first: p = 6, q = 8 and E = 48. Then write a local slope on each of the six arrows.",
         "Two arrows leave p, and two leave u. Each brings back its slope times the gradient at its other end.",
     ],
-    alternatives=['graph_by_hand = {"q": 6, "p": 14, "v": 28, "u": 48}'],
 )
 
 quotient = Function(
@@ -67,21 +71,27 @@ quotient = Function(
         def quotient(u, v):
             return u / v, 1 / v, -u / v**2
     """,
-    cases=lambda rng: [(rng.uniform(-3, 3), sign * rng.uniform(1.5, 3)) for sign in (1, -1, 1)],
+    cases=lambda rng: [(rng.uniform(-3, 3), sign * rng.uniform(1.5, 3)) for sign in (1, -1, 1)] + [(3, 4)],
     returns=["q", "slope_for_u", "slope_for_v"],
     mistakes=[
         Mistake("A larger v makes a positive q smaller, so the slope for v has a minus sign.", {"-u": "u"}),
         Mistake("The slope of 1/v is −1/v², with a square.", {"v**2": "v"}),
     ],
     hints=["Write q as u times v⁻¹, and hold one of them still at a time.", "The derivative of v⁻¹ is −v⁻²."],
-    alternatives=["def quotient(u, v):\n    q = u / v\n    return [q, v**-1, -q / v]"],
     afterword="Run the next cell, and `Value` will divide.",
 )
 
 
 def _tapes(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
-    for sources in ([[], [0], [0, 1]], [[], [], [0, 1], [2], [2, 3], [4, 0]], [[], [0, 0], [1, 1]]):
-        yield ([[(source, rng.uniform(0.5, 2)) for source in entry] for entry in sources],)
+    # A shared node comes first among its user's sources, and last, so that no depth-first order is right by chance.
+    for sources in ([[], [], [0, 1], [2], [2, 3], [4, 0]], [[], [0], [1], [2, 1], [1, 3, 2]], [[], [0, 0], [1, 1]]):
+        yield ([[(source, rng.uniform(-2, 2)) for source in entry] for entry in sources],)
+
+
+def _is_right_on_a_tree(function: Callable[..., Any]) -> bool:
+    """Where only the inputs are used twice, every order that starts at E is right."""
+    tree = [[], [(0, 2), (0, 3)], [(0, 5)], [(1, 7), (2, 11)]]
+    return np.array_equal(Call.make(function, (tree,)).value, [90, 7, 11, 1])
 
 
 play_back = Function(
@@ -114,6 +124,7 @@ play_back = Function(
             "A node's gradient must be complete before it is passed on, so the tape must be read backwards.",
             {"reversed(range(len(links)))": "range(len(links))"},
         ),
+        Mistake(TOO_SOON, {"reversed(range(len(links)))": "[-1, *range(1, len(links) - 1)]"}, when=_is_right_on_a_tree),
         Mistake("Multiply along a path: the slope needs the gradient of its own node.", {"gradient[node] * ": ""}),
         Mistake(
             "A node that is used twice still keeps only one of its two shares: see (14.2).",
@@ -123,16 +134,6 @@ play_back = Function(
     hints=[
         "Try y = x + x, which is `play_back([[], [(0, 1), (0, 1)]])`. What should the gradient of x be?",
         "(14.2) is a sum.",
-    ],
-    alternatives=[
-        """
-        def play_back(links):
-            slopes = np.zeros((len(links), len(links)))
-            for node, entry in enumerate(links):
-                for source, slope in entry:
-                    slopes[source, node] += slope
-            return np.linalg.inv(np.eye(len(links)) - slopes)[:, -1]
-        """
     ],
 )
 
@@ -158,12 +159,18 @@ prelu_back = Function(
             return Z_bar, s_bar
     """,
     cases=lambda rng: [
-        (rng.normal(size=shape), rng.uniform(0.1, 0.6, shape[1]), rng.normal(size=shape))
-        for shape in ((5, 3), (4, 4), (6, 2))
+        (rng.normal(size=(samples, len(s))), np.array(s), rng.normal(size=(samples, len(s))))
+        for samples, s in [(5, [0.2, 0.5, 0.1]), (4, [0.3, -0.4, 1.5, -1.2]), (6, [0.0, -0.1])]
     ],
     returns=["Z_bar", "s_bar"],
     mistakes=[
         Mistake("Where z is negative, the slope for z is s, not 0.", {"1, s)": "1, 0)"}),
+        Mistake(
+            "The test must be on z itself. Training makes some slopes negative, and then a is positive on both sides.",
+            {"Z > 0": "np.where(Z > 0, Z, s * Z) > 0"},
+            {"Z > 0": "np.where(Z > 0, Z, s * Z) >= 0"},
+            {"Z > 0": "Z > s * Z"},
+        ),
         Mistake("That is the output a. The rule needs its slope for z, which is 1 or s.", {"1, s)": "Z, s * Z)"}),
         Mistake(
             "A local slope must be multiplied by the gradient that arrives, `A_bar`.",
@@ -183,12 +190,6 @@ prelu_back = Function(
     hints=[
         "Take one entry. What are ∂a/∂z and ∂a/∂s where z > 0? What are they elsewhere?",
         "Multiply each by `A_bar`. The gradient of s must then be brought to the shape of s.",
-    ],
-    alternatives=[
-        """
-        def prelu_back(Z, s, A_bar):
-            return A_bar * ((Z > 0) + s * (Z <= 0)), np.einsum("sj,sj->j", A_bar, np.minimum(Z, 0))
-        """
     ],
     afterword="Run the next cell, and your operation will train a network.",
 )
@@ -218,7 +219,6 @@ forgotten_zero = Numbers(
         "The gradient of E is w. In step 2, `w.grad` is 8 plus the new gradient.",
         "Step 1 gives w = 8 − 0.25 × 8 = 6. So in step 2, `w.grad` is 8 + 6.",
     ],
-    alternatives=['forgotten_zero = {"step 1": 6, "step 2": 2.5, "step 3": -1.625}'],
     afterword="This is momentum with α = 1: w swings from side to side for ever, and no error is raised.",
 )
 

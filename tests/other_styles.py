@@ -1,0 +1,156 @@
+"""Right answers to the exercises that ask for a function, in styles unlike the worked answers."""
+
+from textwrap import dedent
+
+_INDENTED = {
+    "miss_to_error": [
+        """
+        def miss_to_error(y, t):
+            return (t - y) * (t - y) / 2
+        """,
+    ],
+    "learn_from_one": [
+        """
+        def learn_from_one(w, b, x, t, eta):
+            y = 1 / (1 + np.exp(-sum(wi * xi for wi, xi in zip(w, x)) - b))
+            push = eta * (t - y) * y * (1 - y)
+            return [wi + push * xi for wi, xi in zip(w, x)], b + push
+        """,
+    ],
+    "sigmoid_and_slope": [
+        """
+        def sigmoid_and_slope(z):
+            return 1 / (1 + np.exp(-z)), np.exp(-z) / (1 + np.exp(-z)) ** 2
+        """,
+    ],
+    "hidden_deltas": [
+        """
+        def hidden_deltas(delta2, W2, A):
+            return [
+                [a * (1 - a) * sum(delta * W2[k][j] for k, delta in enumerate(deltas)) for j, a in enumerate(row)]
+                for deltas, row in zip(delta2, A)
+            ]
+        """,
+        """
+        def hidden_deltas(d, w, a):
+            return np.einsum("sk,kj,sj->sj", d, w, bp.sigmoid_slope_from_output(a))
+        """,
+    ],
+    "output_deltas": [
+        """
+        def output_deltas(Y, t):
+            y = Y[:, 0]
+            return (y - t) * y * (1 - y)
+        """,
+        """
+        def output_deltas(Y, t):
+            return (Y - t[..., None]) * (Y - Y**2)
+        """,
+    ],
+    "momentum_steps": [
+        """
+        def momentum_steps(gradients, eta, alpha):
+            return np.convolve(gradients, alpha ** np.arange(len(gradients)))[: len(gradients)] * -eta
+        """,
+        """
+        def momentum_steps(gradients, learning_rate, momentum):
+            velocity = [0]
+            for g in gradients:
+                velocity.append(g + momentum * velocity[-1])
+            return [-learning_rate * v for v in velocity[1:]]
+        """,
+    ],
+    "scale_new": [
+        """
+        def scale_new(old, new):
+            return bp.MinMaxScaler.fit(old).scale(new)
+        """,
+        """
+        def scale_new(old, new):
+            return [[(2 * x - max(c) - min(c)) / (max(c) - min(c)) for x, c in zip(row, old.T)] for row in new]
+        """,
+    ],
+    "year_ahead": [
+        """
+        def year_ahead(values, year):
+            return values[year - 1] + (values[year - 1] - values[0]) / (year - 1)
+        """,
+    ],
+    "typical_epochs": [
+        """
+        def typical_epochs(epochs, solved):
+            return np.median([n if done else float("inf") for n, done in zip(epochs, solved)])
+        """,
+    ],
+    "new_step_sizes": [
+        """
+        def new_step_sizes(sizes, gradient, last_gradient):
+            factors = {1: 1.2, -1: 0.5, 0: 1.0}
+            return [s * factors[np.sign(g * h)] for s, g, h in zip(sizes, gradient, last_gradient)]
+        """,
+    ],
+    "lm_step": [
+        """
+        def lm_step(J, e, mu):
+            return -J.T @ np.linalg.inv(J @ J.T + mu * np.eye(len(e))) @ e
+        """,
+    ],
+    "jacobian_row": [
+        """
+        def jacobian_row(W1, b1, W2, x):
+            z = W1 * x + b1
+            return W2 * x / np.cosh(z) ** 2, W2 / np.cosh(z) ** 2, np.tanh(z)
+        """,
+    ],
+    "safe_softmax": [
+        """
+        def safe_softmax(Z):
+            return [np.exp(z - max(z)) / np.exp(z - max(z)).sum() for z in Z]
+        """,
+    ],
+    "first_delta": [
+        """
+        def first_delta(weights, net_inputs, output_delta):
+            for W, Z in zip(weights[:0:-1], net_inputs[-2::-1]):
+                output_delta = np.where(Z > 0, output_delta @ W, 0)
+            return output_delta
+        """,
+    ],
+    "adam_update": [
+        """
+        def adam_update(g, m, v, count, learning_rate):
+            m, v = m + (g - m) / 10, v + (g * g - v) / 1000
+            return -learning_rate * m / (1 - 0.9**count) / ((v / (1 - 0.999**count)) ** 0.5 + 1e-8), m, v
+        """,
+    ],
+    "dropout_delta": [
+        """
+        def dropout_delta(Z, keep, p, delta_above, W_above):
+            return np.where(keep, delta_above @ W_above / np.cosh(Z) ** 2, 0) / (1 - p)
+        """,
+    ],
+    "quotient": [
+        """
+        def quotient(u, v):
+            q = u / v
+            return [q, v**-1, -q / v]
+        """,
+    ],
+    "play_back": [
+        """
+        def play_back(links):
+            slopes = np.zeros((len(links), len(links)))
+            for node, entry in enumerate(links):
+                for source, slope in entry:
+                    slopes[source, node] += slope
+            return np.linalg.inv(np.eye(len(links)) - slopes)[:, -1]
+        """,
+    ],
+    "prelu_back": [
+        """
+        def prelu_back(Z, s, A_bar):
+            return A_bar * ((Z > 0) + s * (Z <= 0)), np.einsum("sj,sj->j", A_bar, np.minimum(Z, 0))
+        """,
+    ],
+}
+OTHER_STYLES = {name: [dedent(source).strip() for source in sources] for name, sources in _INDENTED.items()}
