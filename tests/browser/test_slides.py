@@ -307,7 +307,7 @@ def test_a_link_to_the_next_lesson_leaves_the_slides(open_deck, classroom):
     deck.press("End")
     page.get_by_role("link", name="more").click()
     expect(page.locator(".bp-slides-bar")).to_have_count(0)
-    expect(page.get_by_text("The next page")).to_be_visible()
+    expect(page.get_by_role("heading", name="The next page")).to_be_visible()
     page.evaluate("jupyterapp.shell.currentWidget.dispose()")
     page.wait_for_function(f"{PANEL}?.sessionContext")
 
