@@ -1,5 +1,7 @@
 """Backpropagation in NumPy: the formulas that the lessons derive, as code. It needs only NumPy, so copy it anywhere.
 
+The whole method comes first, in four steps. A first reading can stop after them.
+
 Rows are samples. Throughout, `net` is a Network, `X` holds the inputs, and `T` holds the targets or the class labels
 0, 1, 2, … `loss` is "squared" or "cross_entropy"; if it is None, a softmax output means cross-entropy.
 
@@ -21,7 +23,7 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]  # of float64, or of float32
 
 
-# Activations. The name of a slope says what it takes: the net input z, or the output a.
+# 1. Forward. `swapaxes(-1, -2)` is the transpose `.T`, in a form that also suits a stack of networks.
 
 
 def sigmoid(z: ArrayLike) -> Array:
@@ -30,38 +32,28 @@ def sigmoid(z: ArrayLike) -> Array:
         return 1 / (1 + np.exp(-_floats(z)))
 
 
+class ForwardPass(NamedTuple):
+    """`net_inputs` is z of each layer. `outputs` is X, then a of each layer: outputs[layer] is that layer's input."""
+
+    net_inputs: list[Array]
+    outputs: list[Array]
+
+
+def forward(net: "Network", X: Any, check: bool = True) -> ForwardPass:
+    """Every layer's z and a, when `net` is given the inputs `X`. With `check` off, X must be a sound array."""
+    net_inputs, outputs = [], [as_samples(X, net.sizes[0], "X") if check else X]
+    for W, b, f in zip(net.weights, net.biases, net.functions, strict=True):
+        net_inputs.append(outputs[-1] @ W.swapaxes(-1, -2) + b)
+        outputs.append(f.function(net_inputs[-1]))
+    return ForwardPass(net_inputs, outputs)
+
+
+# 2. Backward: the output δ from the loss, then each hidden δ from the layer above
+
+
 def sigmoid_slope_from_output(a: Array) -> Array:
     """The sigmoid's slope where its output is `a`."""
     return a * (1 - a)
-
-
-def tanh_slope_from_output(a: Array) -> Array:
-    """The slope of tanh where its output is `a`."""
-    return 1 - a**2
-
-
-def relu(z: ArrayLike) -> Array:
-    """max(z, 0), for each net input in `z`."""
-    return np.maximum(z, 0.0)
-
-
-def piecewise(z: ArrayLike) -> Array:
-    """A sigmoid of the net inputs `z` that is made of straight pieces, never more than 0.019 from the real one."""
-    size = np.abs(z)
-    rise = np.select([size < 1, size < 2.375, size < 5], [size / 4, size / 8 + 0.125, size / 32 + 0.34375], 0.5)
-    return 0.5 + np.sign(z) * rise
-
-
-def piecewise_slope_from_net_input(z: Array) -> Array:
-    """The slope of `piecewise` at the net inputs `z`."""
-    size = np.abs(z)
-    return np.select([size < 1, size < 2.375, size < 5], [1 / 4, 1 / 8, 1 / 32], 0.0)
-
-
-def softmax(z: Array) -> Array:
-    """Turns each row of net inputs `z` into probabilities. Subtracting the row's largest prevents overflow."""
-    powers = np.exp(z - np.asarray(z).max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 class Activation(NamedTuple):
@@ -80,51 +72,54 @@ class Activation(NamedTuple):
         return delta
 
 
-ACTIVATIONS = {
-    "sigmoid": Activation(sigmoid, lambda z, a: sigmoid_slope_from_output(a), 0, 1),
-    "tanh": Activation(np.tanh, lambda z, a: tanh_slope_from_output(a), -1, 1),
-    "linear": Activation(lambda z: z, lambda z, a: np.ones_like(z), -np.inf, np.inf),
-    "relu": Activation(relu, lambda z, a: (z > 0).astype(a.dtype), 0, np.inf),
-    "piecewise": Activation(piecewise, lambda z, a: piecewise_slope_from_net_input(z).astype(a.dtype), 0, 1),
-    "satlin": Activation(lambda z: np.clip(z, 0, 1), lambda z, a: (z == a).astype(a.dtype), 0, 1),
-    "satlins": Activation(lambda z: np.clip(z, -1, 1), lambda z, a: (z == a).astype(a.dtype), -1, 1),
-    "softmax": Activation(softmax, lambda z, a: a * (1 - a), 0, 1),
-}
-
-
-# Losses. Each part takes the output layer's activation f, its net inputs z, its outputs y, and the targets t.
-
-
-def cross_entropy(f: Activation, z: Array, y: Array, t: Array) -> Array:
-    """−t ln y if `f` is softmax, or −t ln y − (1 − t) ln(1 − y) if it is the sigmoid. Working from `z` avoids ln 0."""
-    if f.function is softmax:
-        z = z - z.max(axis=-1, keepdims=True)
-        return t * (np.log(np.exp(z).sum(axis=-1, keepdims=True)) - z)
-    return np.maximum(z, 0) - t * z + np.log1p(np.exp(-np.abs(z)))
-
-
 class Loss(NamedTuple):
-    """The `terms` that add up to E, and the output layer's `delta`."""
+    """The `terms` that add up to E, and the output layer's `delta`, from its activation f, z, y and the targets t."""
 
     terms: Callable[[Activation, Array, Array, Array], Array]
     delta: Callable[[Activation, Array, Array, Array], Array]
 
 
-LOSSES = {
-    "squared": Loss(lambda f, z, y, t: 0.5 * (y - t) ** 2, lambda f, z, y, t: f.delta(z, y, y - t)),
-    "cross_entropy": Loss(cross_entropy, lambda f, z, y, t: y - t),  # the activation's slope cancels
-}
+LOSSES = {"squared": Loss(terms=lambda f, z, y, t: 0.5 * (y - t) ** 2, delta=lambda f, z, y, t: f.delta(z, y, y - t))}
 
 
-# The network
+def backpropagate(net: "Network", passed: ForwardPass, output_delta: Array) -> list[Array]:
+    """Sends `output_delta` back through `net`, after the forward pass `passed`. Gives each δ, first layer first."""
+    found = [output_delta]
+    for layer in reversed(range(len(net.weights) - 1)):
+        blame = found[0] @ net.weights[layer + 1]  # ∂E/∂a: a sum over the units that each one feeds
+        found.insert(0, net.functions[layer].delta(passed.net_inputs[layer], passed.outputs[layer + 1], blame))
+    return found
 
 
-def _start_limit(activation: str, inputs: int, units: int, is_output: bool) -> float:
-    """Even draws from ±limit have the variance limit²/3. Lesson 13 derives that this should be gain/inputs."""
-    gain = {"relu": 2, "sigmoid": 4, "piecewise": 4}.get(activation, 1)
-    limit = (3 * (1 if is_output and inputs > 12 else gain) / inputs) ** 0.5  # an output must not start saturated
-    # A wide layer of S-shaped units needs the whole range, or they are all nearly straight lines.
-    return limit if units > 32 and activation != "relu" else min(limit, 1)
+def _both_passes(net: "Network", X: ArrayLike, T: ArrayLike, loss: str | None) -> tuple[ForwardPass, list[Array]]:
+    X, T = as_training_data(net, X, T)
+    z, a = passed = forward(net, X, check=False)
+    return passed, backpropagate(net, passed, loss_for(net, loss).delta(net.functions[-1], z[-1], a[-1], T))
+
+
+# 3. The gradients
+
+
+def gradients_from_deltas(passed: ForwardPass, deltas: list[Array]) -> tuple[list[Array], list[Array]]:
+    """∂E/∂W is δ (in `deltas`) times the weight's input (in `passed`), and ∂E/∂b is δ, summed over the samples."""
+    weight_grads = [delta.swapaxes(-1, -2) @ below for delta, below in zip(deltas, passed.outputs[:-1], strict=True)]
+    return weight_grads, [delta.sum(axis=-2) for delta in deltas]
+
+
+def gradients(net: "Network", X: ArrayLike, T: ArrayLike, loss: str | None = None) -> tuple[list[Array], list[Array]]:
+    """∂E/∂W and ∂E/∂b, shaped like the weights and biases of `net`. `X`, `T` and `loss` are as for `error`."""
+    return gradients_from_deltas(*_both_passes(net, X, T, loss))
+
+
+# 4. The step
+
+
+def momentum_step(gradient: Array, last_step: Array | float, learning_rate: float, momentum: float) -> Array:
+    """Δw = −η ∂E/∂w + α Δw, from `gradient`, the `last_step` Δw, the `learning_rate` η and the `momentum` α."""
+    return -learning_rate * gradient + momentum * last_step
+
+
+# That is the whole method. The rest of the file gives it a network, more choices, and checks.
 
 
 @dataclass(eq=False)
@@ -185,37 +180,70 @@ class Network:
         return Network(self.weights, self.biases, self.activations)
 
 
-# Forward, backward, step. `swapaxes(-1, -2)` is the transpose `.T`, in a form that also suits a stack of networks.
+def _start_limit(activation: str, inputs: int, units: int, is_output: bool) -> float:
+    """Even draws from ±limit have the variance limit²/3. Lesson 13 derives that this should be gain/inputs."""
+    gain = {"relu": 2, "sigmoid": 4, "piecewise": 4}.get(activation, 1)
+    limit = (3 * (1 if is_output and inputs > 12 else gain) / inputs) ** 0.5  # an output must not start saturated
+    # A wide layer of S-shaped units needs the whole range, or they are all nearly straight lines.
+    return limit if units > 32 and activation != "relu" else min(limit, 1)
 
 
-class ForwardPass(NamedTuple):
-    """`net_inputs` is z of each layer. `outputs` is X, then a of each layer: outputs[layer] is that layer's input."""
-
-    net_inputs: list[Array]
-    outputs: list[Array]
+# More activations, and a second loss. The name of a slope says what it takes: the net input z, or the output a.
 
 
-def forward(net: Network, X: Any, check: bool = True) -> ForwardPass:
-    """Every layer's z and a, when `net` is given the inputs `X`. With `check` off, X must be a sound array."""
-    net_inputs, outputs = [], [as_samples(X, net.sizes[0], "X") if check else X]
-    for W, b, f in zip(net.weights, net.biases, net.functions, strict=True):
-        net_inputs.append(outputs[-1] @ W.swapaxes(-1, -2) + b)
-        outputs.append(f.function(net_inputs[-1]))
-    return ForwardPass(net_inputs, outputs)
+def tanh_slope_from_output(a: Array) -> Array:
+    """The slope of tanh where its output is `a`."""
+    return 1 - a**2
 
 
-def backpropagate(net: Network, passed: ForwardPass, output_delta: Array) -> list[Array]:
-    """Sends `output_delta` back through `net`, after the forward pass `passed`. Gives each δ, first layer first."""
-    found = [output_delta]
-    for layer in reversed(range(len(net.weights) - 1)):
-        blame = found[0] @ net.weights[layer + 1]  # ∂E/∂a: a sum over the units that each one feeds
-        found.insert(0, net.functions[layer].delta(passed.net_inputs[layer], passed.outputs[layer + 1], blame))
-    return found
+def relu(z: ArrayLike) -> Array:
+    """max(z, 0), for each net input in `z`."""
+    return np.maximum(z, 0.0)
 
 
-def backward(net: Network, passed: ForwardPass, blame: Array) -> list[Array]:
-    """Every δ of `net`, after the forward pass `passed`, for any loss whose ∂E/∂y is `blame`."""
-    return backpropagate(net, passed, net.functions[-1].delta(passed.net_inputs[-1], passed.outputs[-1], blame))
+def piecewise(z: ArrayLike) -> Array:
+    """A sigmoid of the net inputs `z` that is made of straight pieces, never more than 0.019 from the real one."""
+    size = np.abs(z)
+    rise = np.select([size < 1, size < 2.375, size < 5], [size / 4, size / 8 + 0.125, size / 32 + 0.34375], 0.5)
+    return 0.5 + np.sign(z) * rise
+
+
+def piecewise_slope_from_net_input(z: Array) -> Array:
+    """The slope of `piecewise` at the net inputs `z`."""
+    size = np.abs(z)
+    return np.select([size < 1, size < 2.375, size < 5], [1 / 4, 1 / 8, 1 / 32], 0.0)
+
+
+def softmax(z: Array) -> Array:
+    """Turns each row of net inputs `z` into probabilities. Subtracting the row's largest prevents overflow."""
+    powers = np.exp(z - np.asarray(z).max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(sigmoid, lambda z, a: sigmoid_slope_from_output(a), 0, 1),
+    "tanh": Activation(np.tanh, lambda z, a: tanh_slope_from_output(a), -1, 1),
+    "linear": Activation(lambda z: z, lambda z, a: np.ones_like(z), -np.inf, np.inf),
+    "relu": Activation(relu, lambda z, a: (z > 0).astype(a.dtype), 0, np.inf),
+    "piecewise": Activation(piecewise, lambda z, a: piecewise_slope_from_net_input(z).astype(a.dtype), 0, 1),
+    "satlin": Activation(lambda z: np.clip(z, 0, 1), lambda z, a: (z == a).astype(a.dtype), 0, 1),
+    "satlins": Activation(lambda z: np.clip(z, -1, 1), lambda z, a: (z == a).astype(a.dtype), -1, 1),
+    "softmax": Activation(softmax, lambda z, a: a * (1 - a), 0, 1),
+}
+
+
+def cross_entropy(f: Activation, z: Array, y: Array, t: Array) -> Array:
+    """−t ln y if `f` is softmax, or −t ln y − (1 − t) ln(1 − y) if it is the sigmoid. Working from `z` avoids ln 0."""
+    if f.function is softmax:
+        z = z - z.max(axis=-1, keepdims=True)
+        return t * (np.log(np.exp(z).sum(axis=-1, keepdims=True)) - z)
+    return np.maximum(z, 0) - t * z + np.log1p(np.exp(-np.abs(z)))
+
+
+LOSSES["cross_entropy"] = Loss(cross_entropy, lambda f, z, y, t: y - t)  # the activation's slope cancels
+
+
+# E and δ by themselves, and the gradient check
 
 
 def error(net: Network, X: ArrayLike, T: ArrayLike, loss: str | None = None) -> float:
@@ -230,26 +258,9 @@ def deltas(net: Network, X: ArrayLike, T: ArrayLike, loss: str | None = None) ->
     return _both_passes(net, X, T, loss)[1]
 
 
-def _both_passes(net: Network, X: ArrayLike, T: ArrayLike, loss: str | None) -> tuple[ForwardPass, list[Array]]:
-    X, T = as_training_data(net, X, T)
-    z, a = passed = forward(net, X, check=False)
-    return passed, backpropagate(net, passed, loss_for(net, loss).delta(net.functions[-1], z[-1], a[-1], T))
-
-
-def gradients_from_deltas(passed: ForwardPass, deltas: list[Array]) -> tuple[list[Array], list[Array]]:
-    """∂E/∂W is δ (in `deltas`) times the weight's input (in `passed`), and ∂E/∂b is δ, summed over the samples."""
-    weight_grads = [delta.swapaxes(-1, -2) @ below for delta, below in zip(deltas, passed.outputs[:-1], strict=True)]
-    return weight_grads, [delta.sum(axis=-2) for delta in deltas]
-
-
-def gradients(net: Network, X: ArrayLike, T: ArrayLike, loss: str | None = None) -> tuple[list[Array], list[Array]]:
-    """∂E/∂W and ∂E/∂b, shaped like the weights and biases of `net`. `X`, `T` and `loss` are as for `error`."""
-    return gradients_from_deltas(*_both_passes(net, X, T, loss))
-
-
-def momentum_step(gradient: Array, last_step: Array | float, learning_rate: float, momentum: float) -> Array:
-    """Δw = −η ∂E/∂w + α Δw, from `gradient`, the `last_step` Δw, the `learning_rate` η and the `momentum` α."""
-    return -learning_rate * gradient + momentum * last_step
+def backward(net: Network, passed: ForwardPass, blame: Array) -> list[Array]:
+    """Every δ of `net`, after the forward pass `passed`, for any loss whose ∂E/∂y is `blame`."""
+    return backpropagate(net, passed, net.functions[-1].delta(passed.net_inputs[-1], passed.outputs[-1], blame))
 
 
 def numerical_gradients(
