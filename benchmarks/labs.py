@@ -92,12 +92,12 @@ def measure(notebook: Notebook, cell: int, label: str, is_playing: bool = False)
         delays.append(page.wait_for_function(f"{answer}?.time - moved").json_value())
     computing = 1000 * float(np.median(notebook.value("seconds or [0]")))
 
-    track = slider.locator(".noUi-base").bounding_box()
+    place = lab.place(slider)
     began, clock = time.perf_counter(), page.evaluate("performance.now()")
     lead_in = 0.5  # seconds, in which the first pictures are still on their way
     while (elapsed := time.perf_counter() - began) < lead_in + DRAG_SECONDS:
         there_and_back = abs(2 * elapsed % 2 - 1)  # once a second
-        page.mouse.move(track["x"] + track["width"] * (0.1 + 0.5 * there_and_back), track["y"])
+        page.mouse.move(*place(0.1 + 0.5 * there_and_back))
         time.sleep(max(elapsed + 1 / MOUSE_HERTZ - (time.perf_counter() - began), 0))
     lab.release()
     if is_playing:

@@ -16,7 +16,6 @@ MEASURE = f"""
 import gc, resource, sys
 import psutil
 from bp_course.labs.controls import Slider
-from bp_course.labs.controls import ends
 from bp_course.labs.lab import Lab
 
 def open_labs():
@@ -31,7 +30,7 @@ def megabytes_after(frames):
             if "play" in lab.buttons:
                 lab.refresh(lab.advance if frame % 500 else lab.restart)
             else:
-                lab.move(**{{name: ends(slider)[frame % 2] for name, slider in sliders[:1]}})
+                lab.move(**{{name: slider.ends[frame % 2] for name, slider in sliders[:1]}})
             sizes.append(psutil.Process().memory_info().rss / 1e6)
     return min(sizes[-50:])  # frame buffers of a few MB come and go
 

@@ -3,7 +3,6 @@
 import itertools
 import random
 
-from bp_course.labs.controls import ends
 from bp_course.labs.diagnosis import Choose, Press, Raise
 
 
@@ -48,7 +47,7 @@ def follow_to_the_end(lab, most=12, settle=lambda lab: None, lower=None):
 
 def _nudged(lab, setting, up):
     """A clear move: a factor of two on a slider that spans powers of ten, and otherwise a tenth of the slider."""
-    (low, high), now = ends(lab.controls[setting]), lab.settings[setting]
+    (low, high), now = lab.controls[setting].ends, lab.settings[setting]
     if low > 0 and high >= 100 * low:
         value = now * 2 if up else now / 2
     else:

@@ -4,7 +4,6 @@ import matplotlib
 import numpy as np
 
 from bp_course.figures.style import STYLE
-from bp_course.labs.controls import ends
 from bp_course.labs.gestures import Gesture
 
 REACH = 12  # CSS pixels, as for a mouse
@@ -38,7 +37,7 @@ def each_end(lab, frames=0):
     change the picture. An animated lab is first reset and played for `frames` frames at each stop.
     """
     for name, control in lab.controls.items():
-        original, values, pictures = control.value, ends(control), set()
+        original, values, pictures = control.value, control.ends, set()
         for value in values:
             lab.move(**{name: value})
             if frames:

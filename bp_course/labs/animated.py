@@ -1,9 +1,8 @@
 """A lab that runs by itself: Play, Step and Reset."""
 
-import asyncio
-import time
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import ipywidgets
 
@@ -11,12 +10,11 @@ from bp_course.language import _
 
 from .controls import Button
 from .lab import Action, Lab, button_key
-
-SHORTEST_REST = 0.004  # seconds between frames, in which the kernel can run a cell
+from .view import Message
 
 
 class AnimatedLab(Lab):
-    """A subclass writes `build`, `restart`, `advance` and `draw`. It starts paused, and a paused lab has no timer.
+    """A subclass writes `build`, `restart`, `advance` and `draw`. It starts paused, and plays only on a page.
 
     Parameters
     ----------
@@ -29,13 +27,12 @@ class AnimatedLab(Lab):
 
     def __init__(
         self,
-        controls: Mapping[str, ipywidgets.Widget],
+        controls: Mapping[str, Any],
         buttons: Mapping[str, Button | Action] | None = None,
         readouts: Sequence[ipywidgets.Widget] = (),
         folded: Collection[str] = (),
     ) -> None:
         self.playing = False
-        self._timer: asyncio.TimerHandle | None = None
         transport: dict[str, Button | Action] = {
             "play": Button(_("Play"), self._play_or_pause, primary=True),
             "step": Button(_("Step"), self._pause_and_step),
@@ -67,14 +64,14 @@ class AnimatedLab(Lab):
     def play(self) -> None:
         """Starts the run, or goes on with it."""
         self.playing = True
-        self.buttons["play"].description = _("Pause")
-        self._schedule(0)
+        self.buttons["play"].label = _("Pause")
+        self._view.announce_change()
 
     def pause(self) -> None:
         """Stops the run where it is."""
         self.playing = False
-        self.buttons["play"].description = _("Play")
-        self._cancel_timer()
+        self.buttons["play"].label = _("Play")
+        self._view.announce_change()
 
     def press(self, label: str) -> None:
         """Presses the button with this key or `label`. While the lab plays, "Pause" is a key too."""
@@ -99,25 +96,10 @@ class AnimatedLab(Lab):
         self.pause()
         super()._fail(problem)
 
-    def _next_frame(self) -> None:
-        self._timer = None
-        if not self._view.is_ready:
-            return  # the page is behind, or closed
-        began = time.perf_counter()
-        self._refresh_from_page(self.advance)
-        if self.playing:
-            self._schedule(max(1 / self.frames_per_second - (time.perf_counter() - began), SHORTEST_REST))
+    def _act_on(self, request: Message) -> None:
+        super()._act_on(request)
+        if request.get("advance") and self.playing:
+            self.advance()
 
-    def _go_on(self) -> None:
-        if self.playing and self._timer is None:
-            self._next_frame()
-
-    def _schedule(self, delay: float) -> None:
-        self._cancel_timer()
-        if self._loop is not None:
-            self._timer = self._loop.call_later(delay, self._next_frame)
-
-    def _cancel_timer(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
+    def _state(self) -> Message:
+        return super()._state() | {"framesPerSecond": self.frames_per_second if self.playing else 0}

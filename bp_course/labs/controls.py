@@ -1,14 +1,14 @@
-"""The controls of a lab. Each holds exactly the value that it is given, or refuses it. A bare widget would clamp it."""
+"""The controls of a lab, which controls.js draws. Each holds exactly the value that it is given, or refuses it."""
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
-import ipywidgets
+import traitlets
 
 from bp_course.language import _, listed
 
@@ -19,11 +19,8 @@ LADDER = (1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5
 MOST_DECIMALS = 10
 DIGITS_SHOWN = 6
 
-EvenSlider: TypeAlias = ipywidgets.FloatSlider | ipywidgets.IntSlider
-Slider: TypeAlias = EvenSlider | ipywidgets.SelectionSlider
 
-
-@dataclass(frozen=True)
+@dataclass
 class Button:
     """A button of a lab.
 
@@ -35,30 +32,122 @@ class Button:
         What a press does. The lab redraws afterwards.
     primary : bool
         Whether it is coloured, as the one to press first.
+    hidden : bool
+        Whether it is left off the page.
     """
 
     label: str
     action: Callable[[], object]
     primary: bool = False
+    hidden: bool = False
 
 
-class _KeepsItsValue(ipywidgets.Widget):
-    """When a page first draws a slider, it rounds the value to a stop and reports that as a move. This ignores it."""
+class Control(traitlets.HasTraits):
+    """A menu with the label `description`, and `options` from words to values. The other controls build on it."""
 
-    def set_state(self, sync_data: dict[str, Any]) -> None:
-        if not 0 < abs(sync_data.get("value", math.inf) - self.value) < 0.501 * self.step:
-            super().set_state(sync_data)
+    kind = "menu"
+    value = traitlets.Any(allow_none=False)  # or None would go unchecked
+
+    def __init__(self, description: str, value: Any, options: Mapping[str, Any]) -> None:
+        super().__init__()
+        self.description, self.options, self.disabled = description, dict(options), False
+        self.value = value
+
+    @property
+    def ends(self) -> list[Any]:
+        """Every value of a menu or a checkbox, or the two ends of a slider."""
+        return list(self.options.values())
+
+    def checked(self, value: Any) -> Any:
+        """`value` as this control would hold it. Raises ValueError if it cannot."""
+        if value not in self.ends:
+            text = _("In this lab, {label} must be one of {options}; got {value!r}.")
+            raise ValueError(text.format(label=self.description, options=listed(map(repr, self.ends)), value=value))
+        return self.ends[self.ends.index(value)]
+
+    def parsed(self, text: str) -> Any:
+        """The value that the page means by `text`."""
+        return self.ends[int(text)]
+
+    def shown(self) -> dict[str, Any]:
+        """The value, as the page shows it."""
+        return {"position": self.ends.index(self.value)}
+
+    def describe(self) -> dict[str, Any]:
+        """What the page needs to draw this control."""
+        return {"kind": self.kind, "label": self.description, "options": list(self.options), "disabled": self.disabled}
+
+    @traitlets.validate("value")
+    def _check(self, proposal: dict[str, Any]) -> Any:
+        return self.checked(proposal["value"])
 
 
-class _FloatSlider(_KeepsItsValue, ipywidgets.FloatSlider):
-    pass
+class Checkbox(Control):
+    """A box to tick, with the label `description`."""
+
+    kind = "checkbox"
+
+    def __init__(self, description: str, value: bool) -> None:
+        super().__init__(description, value, {"0": False, "1": True})
 
 
-class _IntSlider(_KeepsItsValue, ipywidgets.IntSlider):
-    pass
+class Slider(Control):
+    """Holds any number from `low` to `high`. A hand moves it by `step`, or among the `stops` if there are any."""
+
+    kind = "slider"
+
+    def __init__(
+        self,
+        description: str,
+        value: float,
+        low: float,
+        high: float,
+        step: float = 1,
+        stops: Sequence[float] = (),
+        is_whole: bool = False,
+    ) -> None:
+        self.min, self.max, self.step, self.is_whole = low, high, step, is_whole
+        super().__init__(description, value, {str(float(stop)): stop for stop in stops})
+
+    @property
+    def ends(self) -> list[Any]:
+        return [self.min, self.max]
+
+    def checked(self, value: Any) -> Any:
+        if isinstance(value, Real) and self.min <= float(value) <= self.max and not (self.is_whole and value % 1):
+            return round(value) if self.is_whole else float(value)
+        if self.is_whole:
+            text = _("In this lab, {label} must be a whole number from {low:g} to {high:g}; got {value!r}.")
+        else:
+            text = _("In this lab, {label} must be a number from {low:g} to {high:g}; got {value!r}.")
+        raise ValueError(text.format(label=self.description, low=self.min, high=self.max, value=value))
+
+    def parsed(self, text: str) -> Any:
+        with suppress(ValueError):
+            # A Chinese keyboard gives full-width digits and its own full stop, and the lessons print a true minus sign.
+            number = float(unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", "."))
+            return int(number) if number.is_integer() else number
+        return text.strip()
+
+    def nearest_stop(self, value: float) -> float:
+        """Where a hand that aims at `value` would leave it."""
+        if self.options:
+            return min(self.options.values(), key=lambda stop: abs(stop - value))
+        stop = self.min + self.step * round((value - self.min) / self.step)
+        return min(max(round(stop, MOST_DECIMALS), self.min), self.max)
+
+    def shown(self) -> dict[str, Any]:
+        stops = list(self.options.values())
+        position = stops.index(self.nearest_stop(self.value)) if stops else self.value
+        decimals = max(_decimals(self.step), _decimals(self.value))
+        return {"position": position, "text": f"{self.value:z.{decimals}f}".replace("-", "−")}
+
+    def describe(self) -> dict[str, Any]:
+        low, high = (0, len(self.options) - 1) if self.options else self.ends
+        return super().describe() | {"min": low, "max": high, "step": self.step, "decimals": _decimals(self.step)}
 
 
-def slider(label: str, value: float, low: float, high: float, step: float = 0.01) -> ipywidgets.FloatSlider:
+def slider(label: str, value: float, low: float, high: float, step: float = 0.01) -> Slider:
     """A slider with evenly spaced stops.
 
     Parameters
@@ -72,10 +161,10 @@ def slider(label: str, value: float, low: float, high: float, step: float = 0.01
     step : float
         The distance between stops.
     """
-    return _prepared(_FloatSlider(min=low, max=high, step=step), label, value)
+    return Slider(label, value, low, high, step)
 
 
-def log_slider(label: str, value: float, low: float, high: float) -> ipywidgets.SelectionSlider:
+def log_slider(label: str, value: float, low: float, high: float) -> Slider:
     """A slider on which equal distances are about equal factors.
 
     Parameters
@@ -89,11 +178,10 @@ def log_slider(label: str, value: float, low: float, high: float) -> ipywidgets.
     """
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     rungs = [float(f"{rung}e{power}") for power in powers for rung in LADDER]
-    stops = [low, *(rung for rung in rungs if low < rung < high), high]
-    return _prepared(ipywidgets.SelectionSlider(options=_labelled(stops)), label, value)
+    return Slider(label, value, low, high, stops=[low, *(rung for rung in rungs if low < rung < high), high])
 
 
-def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywidgets.IntSlider:
+def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> Slider:
     """A slider for whole numbers.
 
     Parameters
@@ -107,10 +195,10 @@ def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> ip
     step : int
         The distance between stops.
     """
-    return _prepared(_IntSlider(min=low, max=high, step=step), label, value)
+    return Slider(label, value, low, high, step, is_whole=True)
 
 
-def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> ipywidgets.Dropdown:
+def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> Control:
     """A menu.
 
     Parameters
@@ -122,8 +210,7 @@ def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -
     options : iterable or mapping
         The values, or a mapping from the words shown to the values.
     """
-    entries = list(options.items() if isinstance(options, Mapping) else options)
-    return _prepared(ipywidgets.Dropdown(options=entries), label, value)
+    return Control(label, value, options if isinstance(options, Mapping) else {str(each): each for each in options})
 
 
 def translated(values: Iterable[str]) -> dict[str, str]:
@@ -131,7 +218,7 @@ def translated(values: Iterable[str]) -> dict[str, str]:
     return {_(value): value for value in values}
 
 
-def checkbox(label: str, value: bool) -> ipywidgets.Checkbox:
+def checkbox(label: str, value: bool) -> Checkbox:
     """A box to tick.
 
     Parameters
@@ -141,7 +228,7 @@ def checkbox(label: str, value: bool) -> ipywidgets.Checkbox:
     value : bool
         Whether it is ticked at first.
     """
-    return _prepared(ipywidgets.Checkbox(indent=False), label, value)
+    return Checkbox(label, value)
 
 
 def upload(label: str, most_bytes: int) -> Upload:
@@ -157,94 +244,6 @@ def upload(label: str, most_bytes: int) -> Upload:
     return Upload(label, most_bytes)
 
 
-def ends(control: ipywidgets.Widget) -> list[Any]:
-    """The two ends of `control` if it is a slider, every value of a choice or checkbox, and nothing for any other."""
-    if isinstance(control, EvenSlider):
-        return [control.min, control.max]
-    if isinstance(control, ipywidgets.Checkbox):
-        return [False, True]
-    values = _values(control)
-    return [values[0], values[-1]] if isinstance(control, Slider) else values
-
-
-def check(control: ipywidgets.Widget, value: Any) -> None:
-    """Raises ValueError unless `control` can take `value` as it is."""
-    allowed, label = ends(control), getattr(control, "description", "")
-    if not isinstance(control, Slider):
-        if allowed and value not in allowed:
-            text = _("In this lab, {label} must be one of {options}; got {value!r}.")
-            raise ValueError(text.format(label=label, options=listed(map(repr, allowed)), value=value))
-        return
-    low, high = allowed
-    fits = isinstance(value, Real) and low <= value <= high
-    if isinstance(control, ipywidgets.IntSlider) and not (fits and value % 1 == 0):
-        text = _("In this lab, {label} must be a whole number from {low:g} to {high:g}; got {value!r}.")
-        raise ValueError(text.format(label=label, low=low, high=high, value=value))
-    if not fits:
-        text = _("In this lab, {label} must be a number from {low:g} to {high:g}; got {value!r}.")
-        raise ValueError(text.format(label=label, low=low, high=high, value=value))
-
-
-def put(control: ipywidgets.Widget, value: Any) -> None:
-    """Gives `control` a `value` that has been checked. A slider shows it even if it lies between two stops."""
-    with control.hold_sync():
-        if isinstance(control, ipywidgets.SelectionSlider) and value not in _values(control):
-            control.options = _labelled(sorted([*_values(control), value]))
-        elif isinstance(control, ipywidgets.FloatSlider):
-            control.readout_format = f".{max(_decimals(control.step), _decimals(value))}f"
-        control.value = value
-
-
-def read(control: ipywidgets.Widget) -> Any:
-    """The value of `control`. The browser's arithmetic turns 0.57 into 0.5700000000000001, and that is not a move."""
-    return round(control.value, MOST_DECIMALS) if isinstance(control, ipywidgets.FloatSlider) else control.value
-
-
-def nearest_stop(control: Slider, value: float) -> float:
-    """The stop of the slider `control` that is nearest to `value`."""
-    if isinstance(control, EvenSlider):
-        stop = control.min + control.step * round((value - control.min) / control.step)
-        return min(max(round(stop, MOST_DECIMALS), control.min), control.max)
-    return min(_values(control), key=lambda stop: abs(stop - value))
-
-
-def typed_value(control: Slider, text: str) -> Any:
-    """The number in `text`, as typed beside the slider `control`. Raises ValueError unless the slider can take it."""
-    value: Any = text.strip()
-    with suppress(ValueError):
-        # A Chinese keyboard gives full-width digits and its own full stop, and the lessons print a true minus sign.
-        value = float(unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", "."))
-        value = int(value) if value.is_integer() else value
-    check(control, value)
-    return value
-
-
-def follow_hand(control: Slider, position: float) -> None:
-    """Moves the slider `control` to the `position` that the page reports, and does not send it back.
-
-    The hand has moved on by the time that an answer would arrive, and the answer would pull the slider from under it.
-    """
-    state = {"value" if isinstance(control, EvenSlider) else "index": position}
-    with control._lock_property(**state):
-        control.set_trait(*state.popitem())
-
-
 def _decimals(number: float) -> int:
     rounded = float(f"{number:.{DIGITS_SHOWN}g}")
     return len(f"{rounded:.{MOST_DECIMALS}f}".rstrip("0").partition(".")[2])
-
-
-def _values(control: ipywidgets.Widget) -> list[Any]:
-    return [option[1] if isinstance(option, tuple) else option for option in getattr(control, "options", [])]
-
-
-def _labelled(stops: Iterable[float]) -> list[tuple[str, float]]:
-    return [(f"{stop:.{DIGITS_SHOWN + 1}g}", float(stop)) for stop in stops]
-
-
-def _prepared(control: ipywidgets.Widget, label: str, value: Any) -> Any:
-    control.description = label
-    control.style.description_width = "initial"  # the default cuts a label short
-    check(control, value)
-    put(control, value)
-    return control

@@ -1,6 +1,6 @@
 """Hands in the picture: turns what the page reports of a mouse, finger, pen or key into calls in data coordinates."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from bp_course.language import N_, _, sentences
 from bp_helpers import Array
 
-KEYS_TO_DRAG = N_("The arrow keys drag it. N and P choose the next and the previous point.")
+KEYS_TO_DRAG = N_("The arrow keys drag it.")
+KEYS_TO_CHOOSE = N_("N and P choose the next and the previous point.")
 KEYS_TO_DRAW = N_("The arrow keys move the cursor. Space lowers and lifts the pen.")
 KEYS_TO_STEP = N_("The arrow keys go from one to the next.")
 KEYS_TO_POINT = N_("The arrow keys move the cursor.")
@@ -87,11 +88,12 @@ class Area:
             keys = KEYS_TO_STEP if self.step_through else KEYS_TO_POINT
         to_click = _("Enter clicks.") if "click" in self.handlers and keys != KEYS_TO_DRAW else ""
         handles = self._handle_fractions()
+        to_choose = _(KEYS_TO_CHOOSE) if len(handles) > 1 and not self.step_through else ""
         # `get_position` would mark the figure as changed, and so have all of it drawn in every frame.
         box = self.axes.bbox.transformed(self.axes.figure.transFigure.inverted())
         return {
             "box": np.round(box.bounds, 5).tolist(),
-            "hint": sentences(self.label, _(keys), to_click),
+            "hint": sentences(self.label, _(keys), to_choose, to_click),
             "drags": drags,
             "clicks": "click" in self.handlers,
             "hovers": "hover" in self.handlers,
@@ -154,17 +156,3 @@ class Area:
     def _nearest(self, point: Array, reach: ArrayLike) -> int | None:
         distances = np.nan_to_num(np.hypot(*((self._handle_fractions().clip(0, 1) - point) / reach).T), nan=np.inf)
         return int(distances.argmin()) if distances.min(initial=np.inf) <= 1 else None
-
-
-def merged(gestures: Iterable[Gesture]) -> Iterator[Gesture]:
-    """Joins each run of drags, or of hovers, in `gestures` into one. A drag keeps all its points."""
-    last = None
-    for gesture in gestures:
-        if last and (last.area, last.kind) == (gesture.area, gesture.kind) and gesture.kind in ("drag", "hover"):
-            if gesture.kind == "drag":
-                gesture.points = last.points + gesture.points
-        elif last:
-            yield last
-        last = gesture
-    if last:
-        yield last

@@ -1,15 +1,15 @@
 """The one mechanism under every lab. docs/writing-labs.md shows how to write a lab with it."""
 
-import asyncio
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import ipywidgets
 import matplotlib.style
+import traitlets
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -20,12 +20,12 @@ from bp_helpers import Network
 
 from .canvas import Canvas
 from .cells import close_with_this_cell
-from .controls import Button, Slider, check, nearest_stop, put, read, typed_value
-from .gestures import Area, Gesture, Pointer, merged
+from .controls import Button, Checkbox, Control
+from .gestures import Area, Gesture, Pointer
 from .page import Page
-from .view import View
+from .view import Message, View
 
-REST, REST_IN_A_DRAG = 0.25, 1.5  # seconds without a move, after which a hand is at rest
+FOLD = "More controls"  # not translated: it is the page's name for that button
 
 Action = Callable[[], object]
 Handler = Callable[[Pointer], object]
@@ -44,13 +44,18 @@ class Lab(ABC):
     Parameters
     ----------
     controls : mapping
-        From each setting's name to a widget with a `value`, such as those of `bp_course.labs.controls`.
+        From each setting's name to one of `bp_course.labs.controls`, or to any widget with a `value`.
     buttons : mapping, optional
         From each button's key to a `controls.Button`, or from its label to its action.
     readouts : sequence of widgets
         Shown under the status line, for `draw` to fill.
     folded : collection of str
         The names of those controls and buttons that go behind "More controls". `fold.value = True` opens it.
+
+    Attributes
+    ----------
+    touch : str or None
+        A token that is the same for all the moves of one drag, and None for a move made by code.
     """
 
     description: str  # what the picture shows, for readers who cannot see it; marked with N_
@@ -59,44 +64,42 @@ class Lab(ABC):
 
     def __init__(
         self,
-        controls: Mapping[str, ipywidgets.Widget],
+        controls: Mapping[str, Any],
         buttons: Mapping[str, Button | Action] | None = None,
         readouts: Sequence[ipywidgets.Widget] = (),
         folded: Collection[str] = (),
     ) -> None:
         self.controls = dict(controls)
+        self.buttons = {
+            key: replace(button) if isinstance(button, Button) else Button(key, button)
+            for key, button in (buttons or {}).items()
+        }
+        self.fold, self._folded = Checkbox(_("More controls"), False), list(folded)
         self.description, self._language = _(self.description), current_language()
         self.status = ""
         self.areas: list[Area] = []
-        self.buttons: dict[str, ipywidgets.Button] = {}
-        self._actions: dict[str, Action] = {}
-        for key, button in (buttons or {}).items():
-            self._add_button(key, button if isinstance(button, Button) else Button(key, button))
+        self.touch: str | None = None
         self._settings: dict[str, Any] = {}
-        self._busy = False
-        self._news_is_waiting = False
-        self._in_motion = self._draw_is_hasty = False
-        self._rest: asyncio.TimerHandle | None = None
-        self._thread = threading.current_thread()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        with suppress(RuntimeError):  # scripts and tests have no event loop
-            self._loop = asyncio.get_running_loop()
+        self._refusal: list[str] = []  # the name of a control, and why it did not take what was typed
+        self._busy = self._has_failed = self._in_motion = self._draw_is_hasty = False
+        self._in_view = {name: control for name, control in controls.items() if isinstance(control, Control)}
+        self._in_view |= {FOLD: self.fold} if folded else {}
 
         with matplotlib.style.context(STYLE, after_reset=True):
             self.canvas = Canvas(self.size)
             self.figure = self.canvas.figure
-            sliders = [control for control in self.controls.values() if isinstance(control, Slider)]
-            self._view = View(self.description, self.canvas.page_size, sliders, self._loop, self._on_news, self._go_on)
-            hidden = [(self.buttons | self.controls)[name] for name in folded]
-            self._page = Page(self.controls.values(), self.buttons.values(), self._view, readouts, hidden)
-            self.fold = self._page.fold
+            self._view = View(self.description, self.canvas, self._answer, self._state)
+            widgets = {name: control for name, control in controls.items() if name not in self._in_view}
+            self._page = Page(ipywidgets.VBox([*widgets.values(), self._view, *readouts]).add_class("bp-lab"))
+            for layout in [widget.layout for name, widget in widgets.items() if name in folded]:
+                traitlets.dlink((self.fold, "value"), (layout, "display"), {True: None, False: "none"}.get)
             self._read_controls()
             self.build()
             self._settings = {}  # so that the first `update` is told of every control
             self.refresh()
 
-        for control in self.controls.values():
-            control.observe(self._on_move, "value")
+        for control in [*self.controls.values(), self.fold]:
+            control.observe(lambda _change: self._view.on_main_thread(self.refresh), "value")
         close_with_this_cell(self.close)
 
     # What a subclass writes
@@ -171,7 +174,7 @@ class Lab(ABC):
         **values : float
             The place for each slider, by its name.
         """
-        self.move(**{name: nearest_stop(self.controls[name], value) for name, value in values.items()})
+        self.move(**{name: self.controls[name].nearest_stop(value) for name, value in values.items()})
 
     def say(self, words: str) -> None:
         """Shows a status line at once, as before a long job.
@@ -182,11 +185,6 @@ class Lab(ABC):
             Plain text. It stays until the next frame.
         """
         self._view.say(words)
-
-    @property
-    def touch(self) -> str | None:
-        """A token that is the same for all the moves of one drag, and None for a move made by code."""
-        return self._view.touch
 
     @property
     def in_motion(self) -> bool:
@@ -209,15 +207,15 @@ class Lab(ABC):
         label : str
             The button's key or its label, such as "Step". Letter case does not matter.
         """
-        keys = {button_key(button.description): key for key, button in self.buttons.items()}
+        keys = {button_key(button.label): key for key, button in self.buttons.items()}
         keys |= {button_key(key): key for key in self.buttons}
         if (key := keys.get(button_key(str(label)))) is None:
             if not self.buttons:
                 raise ValueError(_("This lab has no button {label!r}, and no others.").format(label=label))
-            labels = listed(button.description for button in self.buttons.values())
+            labels = listed(button.label for button in self.buttons.values())
             text = _("This lab has no button {label!r}. It has: {labels}.")
             raise ValueError(text.format(label=label, labels=labels))
-        self.refresh(self._actions[key])
+        self.refresh(self.buttons[key].action)
 
     def move(self, **values: Any) -> None:
         """Moves controls, and redraws once. If one value is refused, none is taken.
@@ -231,14 +229,15 @@ class Lab(ABC):
             if name not in self.controls:
                 text = _("This lab has no control {name!r}. It has: {names}.")
                 raise ValueError(text.format(name=name, names=listed(self.controls)))
-            check(self.controls[name], value)
+            if name in self._in_view:
+                self.controls[name].checked(value)
 
         def assign() -> None:
             for name, value in values.items():
-                put(self.controls[name], value)
+                self.controls[name].value = value
 
         if not self._busy:
-            self._view.touch = None
+            self.touch = None
         self.refresh(assign)
 
     def picture(self) -> Picture:
@@ -253,7 +252,9 @@ class Lab(ABC):
         return self.description
 
     def _ipython_display_(self) -> None:
-        self._page.display(self.picture())
+        still = self.picture()
+        self._view.open_with(still.png)
+        self._page.display(still)
 
     # The mechanism
 
@@ -267,100 +268,69 @@ class Lab(ABC):
         language = nullcontext() if self._language == current_language() else using_language(self._language)
         try:
             with matplotlib.rc_context(STYLE), language:
+                self._draw_is_hasty = False
                 self._catch_up()
                 action()
                 self._catch_up()
-                self.status = self.draw()
+                self.status, self._has_failed = self.draw(), False
                 self.canvas.show()
-                self._view.show(self.canvas.packed_pixels(), self.status, [area.describe() for area in self.areas])
+                self._areas_shown = [area.describe() for area in self.areas]
         except Exception as problem:
             self._fail(problem)
             raise
         finally:
             self._busy = False
+            self._view.announce_change()
 
-    def _add_button(self, key: str, button: Button) -> None:
-        self._actions[key] = button.action
-        self.buttons[key] = ipywidgets.Button(description=button.label, button_style="primary" * button.primary)
-        self.buttons[key].on_click(lambda _: self._on_loop(partial(self._refresh_from_page, button.action)))
+    def _answer(self, request: Message) -> None:
+        """Does what a `request` from the page asks. The view then sends the frame."""
+        if request.get("keep"):
+            self._page.renew(self.picture())
+        if request.keys() & {"events", "width", "advance", "rest"}:
+            if request["touch"] != self.touch:
+                self._refusal = []
+            self.touch, self._in_motion = request["touch"], request.get("moving", False)
+            with suppress(Exception):  # it is in the status line, and there is no cell to raise it in
+                self.refresh(partial(self._act_on, request))
+            self._in_motion = False
+
+    def _act_on(self, request: Message) -> None:
+        if "width" in request:
+            self.canvas.set_width(request["width"])
+        for event in request.get("events", []):
+            if "control" in event:
+                control = self._in_view[event["control"]]
+                try:
+                    control.value = control.parsed(event["text"])
+                except ValueError as refusal:
+                    self._refusal = [event["control"], str(refusal)]
+            elif "button" in event:
+                self.buttons[event["button"]].action()
+            elif event["area"] < len(self.areas):
+                self.areas[event["area"]].handle(Gesture(**event))
+            self._catch_up()
+
+    def _state(self) -> Message:
+        """All that the page shows, apart from the pixels."""
+        return {
+            "controls": [(name, control.describe()) for name, control in self._in_view.items()],
+            "buttons": [(key, button.label, button.primary, button.hidden) for key, button in self.buttons.items()],
+            "folded": self._folded,
+            "values": {name: control.shown() for name, control in self._in_view.items()},
+            "refusal": self._refusal,
+            "status": [self.status, self._has_failed],
+            "areas": self._areas_shown,
+            "hasty": self._draw_is_hasty,
+        }
 
     def _fail(self, problem: Exception) -> None:
         self.status = sentences(_("The lab stopped on an error."), f"{type(problem).__name__}: {problem}")
-        self._view.say(self.status, is_error=True)
-
-    def _go_on(self) -> None:  # noqa: B027
-        """Called when the connection may have room for another frame."""
+        self._has_failed = True
 
     def _read_controls(self) -> set[str]:
-        before, self._settings = self._settings, {name: read(control) for name, control in self.controls.items()}
+        before, self._settings = self._settings, {name: control.value for name, control in self.controls.items()}
         return {name for name, value in self._settings.items() if name not in before or value != before[name]}
 
     def _catch_up(self) -> None:
         while changed := self._read_controls():  # `update` may itself move a control
             self.update(changed)
-
-    # JupyterLab delivers events on a thread of their own. Matplotlib is not thread-safe, so they are handed to the
-    # thread that runs the cells. Moves that arrive while it draws become one move, and no backlog can build up.
-
-    def _on_loop(self, job: Action) -> None:
-        if self._loop is None:
-            job()
-        else:
-            self._loop.call_soon_threadsafe(job)
-
-    def _on_move(self, _: object) -> None:
-        if self._view.is_moving_a_slider:
-            return  # its news follows
-        if threading.current_thread() is self._thread:
-            self.refresh()
-        else:
-            self._on_news()
-
-    def _on_news(self) -> None:
-        if not self._news_is_waiting:
-            self._news_is_waiting = True
-            self._on_loop(self._follow_news)
-
-    def _follow_news(self) -> None:
-        self._news_is_waiting = False
-        news = list(self._view.news())
-        kinds = {report["kind"] for message in news for report in message.get("gestures", [])}
-        has_let_go = any("letGo" in message for message in news)
-        self._in_motion = has_let_go or "drag" in kinds or any("slid" in message for message in news)
-        self._refresh_from_page(partial(self._act_on, news))
-        self._in_motion = False
-        if has_let_go:
-            self._view.sharpen_now()
-        if self._rest is not None:
-            self._rest.cancel()
-        if self._draw_is_hasty and self._loop is not None:
-            self._rest = self._loop.call_later(REST if has_let_go else REST_IN_A_DRAG, self._come_to_rest)
-
-    def _come_to_rest(self) -> None:
-        if self._view.is_sharpening and self._loop is not None:  # slow work would hold that up
-            self._rest = self._loop.call_later(REST / 5, self._come_to_rest)
-            return
-        self._draw_is_hasty = False
-        self._refresh_from_page(lambda: None)
-
-    def _act_on(self, news: list[dict[str, Any]]) -> None:
-        for message in news:
-            if "width" in message:
-                self.canvas.set_width(message["width"])
-            for index, text in message.get("typed", {}).items():
-                slider = self._view.sliders[int(index)]
-                try:
-                    put(slider, typed_value(slider, text))
-                except ValueError as refusal:
-                    self._view.refuse(int(index), str(refusal))
-        for gesture in merged(Gesture(**report) for message in news for report in message.get("gestures", [])):
-            self._catch_up()
-            if gesture.area < len(self.areas):
-                self.areas[gesture.area].handle(gesture)
-
-    def _refresh_from_page(self, action: Action) -> None:
-        try:
-            self.refresh(action)
-        except Exception:
-            if self._loop is None:  # otherwise it is on the page already, and there is no cell to raise it in
-                raise

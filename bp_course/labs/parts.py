@@ -1,4 +1,4 @@
-"""What the labs' own widgets share: one script and one style sheet."""
+"""The labs' own widgets, whose scripts and style sheet are in web/."""
 
 from pathlib import Path
 
@@ -6,10 +6,12 @@ import anywidget
 import traitlets
 
 
-class PagePart(anywidget.AnyWidget):
-    """A widget that view.js draws. `part` names the function there that does it, and `facts` are its settings."""
+def source(*names: str) -> str:
+    """The files of web/ with these `names`, joined."""
+    return "\n".join((Path(__file__).with_name("web") / name).read_text(encoding="utf-8") for name in names)
 
-    _esm = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
-    part = traitlets.Unicode().tag(sync=True)
+
+class PagePart(anywidget.AnyWidget):
+    """A widget whose script reads its settings from `facts`."""
+
     facts = traitlets.Dict().tag(sync=True)

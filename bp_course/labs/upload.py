@@ -7,7 +7,7 @@ import traitlets
 
 from bp_course.language import _
 
-from .parts import PagePart
+from .parts import PagePart, source
 
 PIECE = 128_000  # bytes
 
@@ -31,6 +31,7 @@ class UploadedFile:
 class Upload(PagePart):
     """A button labelled `label` for files of up to `most_bytes`. Its `value` is None, or the last `UploadedFile`."""
 
+    _esm, _css = source("elements.js", "upload.js"), source("lab.css")
     description = traitlets.Unicode().tag(sync=True)
     file_name = traitlets.Unicode().tag(sync=True)
     value = traitlets.Instance(UploadedFile, allow_none=True)
@@ -45,7 +46,7 @@ class Upload(PagePart):
             ),
             "failed": _("The upload of {name} stopped before its end. Please try again."),
         }
-        super().__init__(part="upload", description=label, facts=facts)
+        super().__init__(description=label, facts=facts)
         self._upload, self._content = "", bytearray()
         self.on_msg(self._receive)
 

@@ -1,171 +1,85 @@
-"""The kernel's side of a lab's view: frames go to the page, and receipts, moves and gestures come back.
-
-Messages from the page may arrive on a thread of their own. Frames are sent from the thread that runs the cells.
-"""
+"""The kernel's side of a lab's view. It answers each request with one frame, and leaves all pacing to link.js."""
 
 import asyncio
-import math
+import base64
+import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
-
-import ipywidgets
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from bp_course.language import current_language
 
-from .controls import follow_hand
-from .link import Link
-from .parts import PagePart
-from .patches import TILE, Patcher
+from .canvas import Canvas
+from .encoding import Encoder
+from .parts import PagePart, source
 
-Item = TypeVar("Item")
 Message = dict[str, Any]
 
 
 class View(PagePart):
-    """The picture and the status line of a lab, and the way back from the page.
+    """A lab's controls, the picture on its `canvas`, which `description` names, and its status line.
 
-    `description` names the picture, `size` is its full size in CSS pixels, and `sliders` are those to follow.
-    `loop` is the event loop of the cells' thread, if any. `on_news` is called when `news` has something for the lab,
-    and `on_ready`, on the loop, when there may be room for another frame.
+    `act` is given each request, and `state` returns all that the page shows apart from the pixels.
     """
 
+    _esm = source("elements.js", "link.js", "controls.js", "gestures.js", "view.js")
+    _css = source("lab.css")
+
     def __init__(
-        self,
-        description: str,
-        size: tuple[int, int],
-        sliders: Sequence[ipywidgets.Widget],
-        loop: asyncio.AbstractEventLoop | None,
-        on_news: Callable[[], object],
-        on_ready: Callable[[], object],
+        self, description: str, canvas: Canvas, act: Callable[[Message], None], state: Callable[[], Message]
     ) -> None:
-        ids = [slider.add_class(f"bp-slider-{index}").model_id for index, slider in enumerate(sliders)]
-        facts = {"description": description, "language": current_language(), "size": size, "sliders": ids, "tile": TILE}
-        super().__init__(part="picture", facts=facts)
-        self.sliders = sliders
-        self.touch: str | None = None
-        self.is_moving_a_slider = False
-        self._loop, self._on_news, self._on_ready = loop, on_news, on_ready
-        self._news: deque[Message] = deque()
-        self._receipts: deque[tuple[int, float, float]] = deque()
-        self._link = Link()
-        self._patcher: Patcher | None = None
-        self._has_page = False
-        self._frame = 0
-        self._state: Message = {}  # all but the pixels
-        self._state_on_page: Message = {}
-        self._timer: asyncio.TimerHandle | None = None
-        self.on_msg(self._receive)
+        super().__init__(facts={"description": description, "language": current_language(), "size": canvas.page_size})
+        self._canvas, self._act, self._state = canvas, act, state
+        self._encoder = Encoder(canvas.page_size[0])
+        self._on_page: Message = {}
+        self._frames = 0
+        self._is_answering = False
+        self._thread = threading.current_thread()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        with suppress(RuntimeError):  # scripts and tests have no event loop
+            self._loop = asyncio.get_running_loop()
+        self.on_msg(lambda _view, request, _buffers: self.on_main_thread(lambda: self._answer(request)))
 
-    @property
-    def is_ready(self) -> bool:
-        """Whether a new frame would go at once. A lab that has never been on a page has nothing to wait for."""
-        return self._link.wait(time.perf_counter()) == 0
+    def on_main_thread(self, job: Callable[[], object]) -> None:
+        """Does `job` on the cells' thread. JupyterLab has another for widgets, and Matplotlib is not thread-safe."""
+        if self._loop is None or threading.current_thread() is self._thread:
+            job()
+        else:
+            self._loop.call_soon_threadsafe(job)
 
-    @property
-    def is_sharpening(self) -> bool:
-        """Whether the page's picture is still coarse, and patches for it are getting through."""
-        return self._patcher is not None and not (self._patcher.is_sharp or self._link.is_stuck(time.perf_counter()))
+    def open_with(self, png: bytes) -> None:
+        """Gives a new page a `png` to show, because a kernel that is running a cell sends no frame."""
+        self.facts = self.facts | {"state": self._state(), "png": base64.b64encode(png).decode("ascii")}
 
-    def news(self) -> Iterator[Message]:
-        """Takes the messages that wait for the lab. The next frame counts as the answer to them."""
-        for message in _drained(self._news):
-            if "width" in message:  # a new page, or a new size
-                self._has_page, self._patcher, self._state_on_page = True, None, {}
-                self._link.forget()
-            self._state["answers"] = [message["page"], message["number"]]
-            yield message
+    def announce_change(self) -> None:
+        """Tells the page that code has changed the lab, so that it asks for a frame."""
+        if self._frames and not self._is_answering:
+            self.send({"changed": True})
 
-    def show(self, pixels: NDArray[np.uint32], status: str, areas: list[Message | None]) -> None:
-        """Sends `pixels`, the `status` line and the descriptions of the `areas`, as soon as there is room."""
-        if not self._has_page:
-            return
-        now = time.perf_counter()
-        self._read_receipts()
-        if self._link.is_stuck(now):
-            self.send({"sent": self._frame})  # the page answers with a receipt, or asks for a whole frame
-        if self._patcher is None or self._patcher.shape != pixels.shape:
-            self._patcher = Patcher(pixels.shape)
-        self._patcher.take(pixels, now)
-        self._state.update(status=[status, False], areas=areas, shape=pixels.shape)
-        self._send_frame()
+    def say(self, words: str) -> None:
+        """Shows `words` as the status line until the next frame."""
+        self._on_page.pop("status", None)
+        self.send({"say": words})
 
-    def sharpen_now(self) -> None:
-        """Does not wait to see whether the picture is at rest, because the hand has let go."""
-        if self._patcher is not None:
-            self._patcher.rest(time.perf_counter())
-            self._send_frame()
+    def _answer(self, request: Message) -> None:
+        began, self._is_answering = time.perf_counter(), True
+        try:
+            self._act(request)
+        finally:
+            self._is_answering = False
+        if "width" in request:  # a new page, a new size, or a page that has missed a frame
+            self._on_page, self._encoder = {}, Encoder(self._canvas.page_size[0])
 
-    def say(self, words: str, *, is_error: bool = False) -> None:
-        """Shows `words` as the status line at once. `is_error` marks them as an error."""
-        self._state["status"] = self._state_on_page["status"] = [words, is_error]
-        self.send({"status": [words, is_error]})
-
-    def refuse(self, slider: int, words: str) -> None:
-        """Shows `words` at the slider with index `slider`, until the next touch."""
-        self.send({"refusal": [slider, words]})
-
-    def close(self) -> None:
-        """Stops sending, and frees the copy of the picture."""
-        self._has_page, self._patcher = False, None
-        super().close()
-
-    def _receive(self, _: object, message: Message, _buffers: object) -> None:
-        if "painted" in message:
-            self._receipts.append((message["painted"], time.perf_counter() - message["kept"], message["roundTrip"]))
-        if "number" in message:
-            self.touch, self.is_moving_a_slider = message["touch"], True
-            try:
-                for index, position in message.get("slid", {}).items():
-                    follow_hand(self.sliders[int(index)], position)
-            finally:
-                self.is_moving_a_slider = False
-            for index in message.get("adopted", []):
-                self.sliders[index].send_state()  # the page rounded it to a stop when it first drew it
-            self._news.append(message)
-            self._on_news()
-        if self._loop is not None:
-            self._loop.call_soon_threadsafe(self._go_on)
-
-    def _read_receipts(self) -> None:
-        for receipt in _drained(self._receipts):
-            self._link.received(*receipt)
-
-    def _go_on(self) -> None:
-        self._read_receipts()
-        if self._patcher is not None and not self._patcher.has_changes:
-            self._on_ready()  # a new frame comes before the sharpening of an old one
-        self._send_frame()
-
-    def _send_frame(self) -> None:
-        if self._patcher is None:
-            return
-        now = time.perf_counter()
-        changes = {key: value for key, value in self._state.items() if self._state_on_page.get(key) != value}
-        if self._link.wait(now) == 0 and (changes or self._patcher.wait(now) == 0):
-            is_fresh = self._patcher.has_changes or "status" in changes
-            patches = self._patcher.patches(self._link.budget, now)
-            buffers = [part for patch in patches for part in (patch.mask, patch.image)]
-            self._frame += 1
-            header = {"frame": self._frame, "patches": [[*patch.box, patch.shrink] for patch in patches]}
-            header.update(
-                changes, fresh=is_fresh, sharp=self._patcher.is_sharp, whole=not self._state_on_page.get("shape")
-            )
-            now = time.perf_counter()
-            self._link.sent(self._frame, sum(map(len, buffers)), now)
-            self.send(header, buffers)
-            self._state_on_page = dict(self._state)
-        self._wake_in(self._link.wait(now) or self._patcher.wait(now))
-
-    def _wake_in(self, seconds: float) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(seconds, self._go_on) if self._loop and seconds < math.inf else None
-
-
-def _drained(queue: deque[Item]) -> Iterator[Item]:
-    while queue:
-        yield queue.popleft()
+        pixels = self._canvas.packed_pixels()
+        box, file = self._encoder.changed_box(pixels), b""
+        frame = {"frame": self._frames + 1, "answers": request["id"], "moved": bool(box)}
+        if box or (request["sharp"] and not self._encoder.is_sharp):
+            frame["box"], file = self._encoder.encode(box, request["budget"], request["sharp"])
+        state = self._state() | {"sharp": self._encoder.is_sharp, "shape": pixels.shape}
+        changes = {key: value for key, value in state.items() if self._on_page.get(key) != value}
+        self._on_page, self._frames = state, self._frames + 1
+        # Two messages, because the time between their arrivals is how the page measures the connection.
+        self.send(frame | {"changes": changes, "seconds": time.perf_counter() - began})
+        if file:
+            self.send({"picture": self._frames}, [file])

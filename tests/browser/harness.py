@@ -28,6 +28,7 @@ PATIENCE = 60  # seconds; the first cell may have to compile the training loop
 SCREEN = {"width": 1366, "height": 768}
 EVERYWHERE = ["jupyterlab", "notebook", "firefox"]  # for the `jupyter` fixture
 SLIGHT = 12  # a `difference` that sharp compression explains
+HANDLE = 16  # the width of a slider's handle, in pixels
 PANEL = "window.jupyterapp?.shell.currentWidget"
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -64,13 +65,9 @@ def _launch(playwright, firefox):
 @contextmanager
 def _server(home, front_end):
     (home / "notebooks").mkdir()
-    for plugin, values in {
-        "notebook-extension/tracker": {"windowingMode": "none"},  # keeps cells that are out of sight in the page
-        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    }.items():
-        file = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
-        file.write_text(json.dumps(values), encoding="utf-8")
+    quiet = home / "settings" / "@jupyterlab" / "apputils-extension" / "notification.jupyterlab-settings"
+    quiet.parent.mkdir(parents=True)
+    quiet.write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}), encoding="utf-8")
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -138,7 +135,8 @@ class Notebook:
         return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
 
     def lab(self, index):
-        """The lab in that cell's output."""
+        """The lab in that cell's output, scrolled into view."""
+        self.page.evaluate(f"({PANEL}).content.scrollToItem({index})")
         return LabOnPage(self.page, self.cell(index).locator(".jp-Cell-outputArea"), self.value)
 
     def select(self, index):
@@ -150,10 +148,9 @@ class Notebook:
 
     def run_afresh(self, index):
         """Runs a lab's cell again, and waits for the old lab to go."""
-        old = self.cell(index).locator(".bp-picture").evaluate_all("found => found.map(each => each.dataset.lab)")
+        self.cell(index).locator(".bp-picture").evaluate_all("found => found.forEach(each => each.dataset.old = '')")
         self.run(index)
-        for name in old:
-            expect(self.page.locator(f"[data-lab='{name}']")).to_have_count(0)
+        expect(self.page.locator("[data-old]")).to_have_count(0)
 
     def restart(self):
         self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
@@ -186,7 +183,7 @@ class LabOnPage:
     def __init__(self, page, root, kernel_value):
         self.page, self.root, self._kernel_value = page, root, kernel_value
         self.picture, self.status = root.locator("canvas[data-frame], img:visible"), root.locator(".bp-status")
-        self.sliders = root.locator(".widget-hslider:visible")
+        self.sliders = root.locator(".bp-slider:visible, .widget-hslider:visible")  # the second is the benchmark's peer
         expect(root.locator(".jupyter-widgets .jp-RenderedImage, canvas[data-frame]")).to_be_visible()
 
     def button(self, label):
@@ -194,6 +191,10 @@ class LabOnPage:
 
     def slider(self, label):
         return self.sliders.filter(has_text=label)
+
+    def number(self, label):
+        """The field beside a slider."""
+        return self.slider(label).locator(".bp-number")
 
     def pixels(self):
         """The picture as the browser has decoded it."""
@@ -210,26 +211,32 @@ class LabOnPage:
 
     def grab(self, slider):
         """Presses the mouse on a slider's handle."""
-        slider.locator(".noUi-handle").hover()
+        slider.scroll_into_view_if_needed()
+        self.pull(slider, self.position(slider), steps=1)
         self.page.mouse.down()
 
     def position(self, slider):
         """Where the handle is, from 0 to 1."""
-        handle, track = (slider.locator(part).bounding_box() for part in (".noUi-handle", ".noUi-base"))
-        return (handle["x"] + handle["width"] / 2 - track["x"]) / track["width"]
+        return slider.locator(".bp-track, .noUi-handle").evaluate(
+            "({value, min, max, ariaValueNow}) => value ? (value - min) / (max - min) : ariaValueNow / 100"
+        )
+
+    def place(self, slider):
+        """A function from a fraction of the slider's length to the pixel of the page where its handle would be."""
+        track = slider.locator(".bp-track, .noUi-base").bounding_box()
+        rim = HANDLE / 2 * slider.locator(".bp-track").count()
+        return lambda part: (track["x"] + rim + part * (track["width"] - 2 * rim), track["y"] + track["height"] / 2)
 
     def pull(self, slider, fraction, steps=5):
         """Moves the mouse to that fraction of the slider's length, and does not let go."""
-        track = slider.locator(".noUi-base").bounding_box()
-        self.page.mouse.move(track["x"] + fraction * track["width"], track["y"] + track["height"] / 2, steps=steps)
+        self.page.mouse.move(*self.place(slider)(fraction), steps=steps)
 
     def release(self):
         self.page.mouse.up()
 
     def type(self, slider, text, key="Enter"):
         """Types over the number beside a slider."""
-        slider.locator(".widget-readout").click()
-        self.page.keyboard.press("ControlOrMeta+a")
+        slider.locator(".bp-number").click()
         self.page.keyboard.type(text)
         self.page.keyboard.press(key)
 
@@ -239,15 +246,12 @@ class LabOnPage:
 
     def point(self, point, area=0):
         """Turns a point in data coordinates into pixels of the page, and scrolls it into view."""
-        view = f"__import__('ipywidgets').widget_serialization['from_json']('IPY_MODEL_{self._view_id()}', None)"
-        lab = f"next(part for part in {view}.children if hasattr(part, 'news'))._on_news.__self__"
-        ((across, up),) = self._kernel_value(f"({lab}).areas[{area}].fractions({list(map(float, point))}).tolist()")
+        is_it = f"each.description == {self.picture.get_attribute('aria-label')!r} and each._view.comm"
+        lab = f"next(each for each in [*globals().values()] if 'areas' in dir(each) and {is_it})"
+        ((across, up),) = self._kernel_value(f"{lab}.areas[{area}].fractions({list(map(float, point))}).tolist()")
         self.area(area).scroll_into_view_if_needed()
         box = self.area(area).bounding_box()
         return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
-
-    def _view_id(self):
-        return self.root.locator(".bp-picture").get_attribute("data-lab")
 
     def hover(self, point, area=0):
         self.page.mouse.move(*self.point(point, area))

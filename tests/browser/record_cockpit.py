@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 
 DOCS = Path(__file__).parents[2] / "docs"
 
-# The lab's own timer is taken away, and the script calls for each frame, so that a busy machine gives the same film.
+# The page's requests train nothing, and the script calls for each frame, so that a busy machine gives the same film.
 CELL = """
 from bp_course import labs
 lab = labs.Cockpit("spirals", learning_rate=0.02)
-lab._next_frame = lambda: None
+advance, lab.advance = lab.advance, lambda: None
 lab
 """
 ARROW = [(0, 0), (0, 16), (4, 12), (7, 18), (10, 17), (7, 11), (12, 11)]  # a screenshot has no mouse pointer
@@ -24,9 +24,7 @@ class Film:
         self.notebook, self.lab, self.frames, self.durations = notebook, notebook.lab(0), [], []
 
     def shoot(self, advances=0, milliseconds=140, mouse=None):
-        status = self.notebook.value(
-            f"[lab.refresh(lambda: [lab.advance() for _ in range({advances})]), lab.status][1]"
-        )
+        status = self.notebook.value(f"[lab.refresh(lambda: [advance() for _ in range({advances})]), lab.status][1]")
         expect(self.lab.status).to_have_text(status)
         self.lab.wait_until_sharp()
         whole = self.lab.root.locator(".bp-lab")
@@ -62,8 +60,7 @@ def main() -> None:
             rate = notebook.value("lab.settings['learning_rate']")
             lab.pull(slider, lab.position(slider) + 0.04, steps=1)
             notebook.wait_until(f"lab.settings['learning_rate'] > {rate}")
-            knob = slider.locator(".noUi-handle").bounding_box()
-            film.shoot(6, mouse=(knob["x"] + 8, knob["y"] + 8))
+            film.shoot(6, mouse=lab.place(slider)(lab.position(slider)))
         lab.release()
         while notebook.value("lab.advice.kind != 'solved' and lab.epoch < 1500"):
             film.shoot(notebook.value("14 if lab.errors[-1] > 8.5 else 4"))  # quickly over the plateau

@@ -23,7 +23,7 @@ def test_the_start_follows_a_drag(notebook, cell, by):
     lab.wait_until_sharp()
     lab.drag((-2, 1), (0, 0), (1.5, -0.5), by=by)
     notebook.wait_until(f"lab{cell}.path[0].round(6).tolist() == [1.5, -0.5]")
-    expect(lab.slider("start w₁").locator(".widget-readout")).to_contain_text("1.5")
+    expect(lab.number("start w₁")).to_have_value("1.50")
 
 
 @pytest.mark.parametrize("cell", [1, 2])

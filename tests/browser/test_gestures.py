@@ -62,7 +62,7 @@ def test_a_handle_follows_a_drag_and_the_page_stays_still(notebook, by):
     notebook.wait_until("lab.heard and lab.heard[-1][0] == 'release'")
     assert notebook.value("lab.points") == [[2, 10], pytest.approx([6, 2], rel=0.02)]
     assert notebook.page.evaluate(SCROLLED) == before
-    expect(lab.slider("x").locator(".widget-readout")).to_have_text(f"{notebook.value('lab.settings')['x']:.2f}")
+    expect(lab.number("x")).to_have_value(f"{notebook.value('lab.settings')['x']:.2f}")
 
 
 def test_a_finger_beside_the_handles_scrolls_the_page(notebook):
@@ -96,7 +96,7 @@ def test_a_fast_stroke_is_echoed_at_once_and_arrives_whole(notebook):
     ink = lab.area(2).locator("path")
     places = np.linspace(lab.point((0.1, 0.1), area=2), lab.point((0.9, 0.8), area=2), 60).tolist()
     # The kernel draws nothing until the stroke is over.
-    notebook.value("bool(lab._loop.call_later(0.05, __import__('time').sleep, 3))")
+    notebook.value("bool(lab._view._loop.call_later(0.05, __import__('time').sleep, 3))")
     stroke(notebook.page, places, by="pen")
     assert ink.get_attribute("d")
     notebook.wait_until("len(lab.ink) >= 59")
@@ -117,7 +117,7 @@ def test_the_keyboard_drags_points_clicks_and_draws(notebook):
         for key in keys.split():
             notebook.page.keyboard.press(key)
         notebook.wait_until(result)
-    expect(lab.root.locator(".bp-hint:visible")).to_contain_text("Draw. The arrow keys")
+    expect(lab.root.locator(".bp-hint")).to_contain_text("Draw. The arrow keys")
 
 
 def test_the_fold_holds_further_controls(notebook):

@@ -68,23 +68,49 @@ def test_running_a_cell_again_leaves_one_loop_and_spares_other_cells(notebook):
     assert notebook.value("sum(lab.playing for lab in made)") == 1
 
 
-def test_a_paused_lab_leaves_nothing_on_the_event_loop(notebook):
-    timers = "sum(not t.cancelled() and '_next_frame' in repr(t) for t in first._loop._scheduled)"
+@pytest.mark.parametrize("stop", ["Pause", "clear the output"])
+def test_a_lab_that_is_paused_or_off_the_page_is_sent_no_frames(notebook, stop):
     lab = notebook.lab(FIRST)
     lab.button("Play").click()
-    notebook.wait_until(f"{timers} == 1")
+    notebook.wait_until("first.epoch > 5")
+    if stop == "Pause":
+        lab.button("Pause").click()
+    else:
+        notebook.select(FIRST)
+        notebook.command("notebook:clear-cell-output")
+    counts = []
+    while len(counts) < 5 or counts[-1] != counts[-5]:
+        assert len(counts) < 100, "the frames go on"
+        counts.append(notebook.value("first._view._frames"))
+        notebook.page.wait_for_timeout(100)
+
+
+def test_each_number_typed_beside_a_slider_replaces_the_last(notebook):
+    lab, keyboard = notebook.lab(FIRST), notebook.page.keyboard
+    for label, name, texts in [("learning rate", "learning_rate", ["0.5", "2"]), ("hidden units", "hidden", "12")]:
+        for text in texts:
+            lab.type(lab.slider(label), text)
+            notebook.wait_until(f"first.settings['{name}'] == {text}")
+    for keys in ("7 Enter", "9 Escape Enter"):  # with no further click
+        for key in keys.split():
+            keyboard.press(key)
+    lab.button("Step").click()
+    expect(lab.status).to_contain_text("Epoch 1,")
+    expect(lab.number("hidden units")).to_have_value("7")
+    assert notebook.value("first.settings['hidden']") == 7
+
+
+def test_a_refusal_stays_through_play_until_the_next_touch(notebook):
+    lab = notebook.lab(FIRST)
+    lab.button("Play").click()
+    lab.type(lab.slider("momentum"), "7")
+    refusal = lab.slider("momentum").get_by_role("alert")
+    expect(refusal).to_contain_text("must be a number from 0 to 0.99; got 7")
+    lab.wait_for_other_pixels(lab.pixels())
+    expect(refusal).to_be_visible()
+    expect(lab.number("momentum")).to_have_value("0.90")
     lab.button("Pause").click()
-    expect(lab.button("Play")).to_be_visible()
-    assert notebook.value(timers) == 0
-
-
-def test_a_lab_stops_sending_frames_that_do_not_reach_a_page(notebook):
-    notebook.lab(FIRST).button("Play").click()
-    notebook.wait_until("first.epoch > 30")
-    notebook.select(FIRST)
-    notebook.command("notebook:clear-cell-output")
-    notebook.wait_until("first.playing and first._timer is None")
-    assert notebook.value("first.epoch") < 1000
+    expect(refusal).to_be_hidden()
 
 
 def test_each_lab_keeps_its_own_state(notebook):
@@ -95,7 +121,7 @@ def test_each_lab_keeps_its_own_state(notebook):
 
 def test_every_kind_of_control_works_by_keyboard(notebook):
     lab, keyboard = notebook.lab(FIRST), notebook.page.keyboard
-    lab.slider("learning rate").locator(".noUi-handle").focus()
+    lab.slider("learning rate").get_by_role("slider").focus()
     for key, result in [
         ("ArrowRight", "first.settings['learning_rate'] > 0.2"),
         ("Tab Tab ArrowLeft", "first.settings['momentum'] == 0.89"),
@@ -128,7 +154,7 @@ def test_a_reload_in_mid_run_finds_the_lab_running_and_in_hand(notebook):
     lab.button("Pause").click()
     notebook.wait_until("not first.playing")
     expect(lab.status).to_contain_text(f"Epoch {notebook.value('first.epoch'):,},")
-    expect(lab.slider("momentum").locator(".widget-readout")).to_have_text("0.123")
+    expect(lab.number("momentum")).to_have_value("0.123")
     assert notebook.value("first.settings['momentum']") == 0.123
     assert difference(lab, notebook, "first") < SLIGHT
 
@@ -155,8 +181,10 @@ def test_the_next_day_shows_the_picture_that_was_left_and_how_to_wake_it(jupyter
         lab.type(lab.slider("learning rate"), "0.09")
         lab.wait_for_other_pixels(first)
         lab.wait_until_sharp()
+        left = notebook.value("__import__('base64').b64encode(lab.canvas.png()).decode()")
+        expect(still).to_have_attribute("src", f"data:image/png;base64,{left}")
+        expect(still).to_be_hidden()
         notebook.command("docmanager:save")
-        left = lab.pixels()
         notebook.restart()
         expect(note).to_be_visible()
         expect(lab.sliders).to_have_count(0)
@@ -171,3 +199,18 @@ def test_the_next_day_shows_the_picture_that_was_left_and_how_to_wake_it(jupyter
         notebook.command("notebook:run-all-cells")
         notebook.lab(0)
         expect(note).to_be_hidden()
+
+
+def test_a_live_lab_hides_its_stand_ins_in_a_page_that_has_other_class_names(jupyter):
+    with jupyter.notebook("from bp_course import labs\nlabs.Landscape()", "labs.Damping()") as notebook:
+        notebook.page.evaluate("""() => new MutationObserver(() => {
+            for (const part of document.querySelectorAll('[class*=jp-OutputArea-], [class*=jp-Rendered]'))
+                part.className = part.className.replaceAll('jp-', 'other-');
+        }).observe(document.body, {childList: true, subtree: true})""")
+        for index in (1, 0):
+            notebook.run_afresh(index)
+            lab = notebook.lab(index)
+            assert not lab.root.locator(".jp-OutputArea-child").count()
+            for stand_in in (lab.root.locator("img"), lab.root.get_by_text("To start the lab")):
+                expect(stand_in).to_be_attached()
+                expect(stand_in).to_be_hidden()

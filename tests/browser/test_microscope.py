@@ -26,7 +26,7 @@ def test_a_click_on_a_unit_or_a_weight_goes_to_its_stage(notebook, by):
     lab.click(place(notebook, "delta", 2, 1, 0), by=by)
     expect(lab.status).to_contain_text("the δ of output unit 2")
     lab.click(place(notebook, "w", 2, 0, 3), by=by)
-    expect(lab.slider("stage").locator(".widget-readout")).to_have_text("19")
+    expect(lab.number("stage")).to_have_value("19")
 
 
 def test_the_keyboard_reaches_the_numbers(notebook):

@@ -24,14 +24,14 @@ def test_sliders_that_follow_the_run_do_not_disturb_it(lab):
     lab.button("Play").click()
     expect(lab.status).to_contain_text("Solved", timeout=120_000)
     expect(lab.status).to_contain_text("Epoch 282:")
-    expect(lab.slider("bias").locator(".widget-readout")).to_have_text("−7.29")
+    expect(lab.number("bias")).to_have_value("−7.29")
 
 
 def test_a_bias_past_the_sliders_end_is_shown_and_the_slider_still_works(notebook, lab):
     lab.type(lab.slider("learning rate"), "50")
     notebook.wait_until("lab.settings['learning_rate'] == 50")
     lab.button("Step").click()
-    expect(lab.slider("bias").locator(".widget-readout")).to_have_text("−12.91")
+    expect(lab.number("bias")).to_have_value("−12.91")
     expect(lab.status).to_contain_text("Epoch 1:")
     lab.grab(lab.slider("bias"))
     lab.pull(lab.slider("bias"), 0.5)

@@ -34,7 +34,6 @@ def browser_page(config, front_end="jupyterlab"):
         patch.setenv("JUPYTER_CONFIG_PATH", str(config))
         patch.setenv("JUPYTER_CONFIG_PATH", str(source.parent), prepend=os.pathsep)
         with jupyterlab(front_end) as server, server.browser.new_page(viewport=SCREEN) as page:
-            (server.folder.parent / "settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings").unlink()
             page.set_default_timeout(PATIENCE * 1000)
             yield server, page
 

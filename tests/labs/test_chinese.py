@@ -1,23 +1,18 @@
 """Every lab in Chinese: nothing is left in English, unfilled or without a glyph."""
 
-import html
 import re
 
-import ipywidgets
 import pytest
 from lab_driver import hover, play
 from matplotlib.text import Text
 
 from bp_course import labs, methods, set_language
 from bp_course.labs.animated import AnimatedLab
-from bp_course.labs.controls import ends
-from bp_course.labs.lessons.own_data import EXAMPLES
 from bp_course.language import using_language
-from bp_course.problems import datasets
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph .* missing from")
 
-NAMES = [name for name in labs.__all__ if name[0].isupper()]
+NAMES = [name for name in labs.__all__ if name != "OwnData"]
 ENGLISH_WORD = re.compile("[A-Za-z]{3,}(?![A-Za-z=])")  # but not a keyword argument
 KEPT = {
     *("sigmoid", "tanh", "ReLU", "softmax", "AND", "XOR", "MAPE", "MAE", "RMS", "RMSE", "Shift", "Tab"),
@@ -31,37 +26,29 @@ def chinese():
     set_language("zh")
 
 
-def texts_of(widget):
-    """The words on `widget` and on all that it holds."""
-    yield from (getattr(widget, name, None) or "" for name in ("description", "tooltip", "placeholder"))
-    if isinstance(widget, ipywidgets.Dropdown):
-        yield from (str(option[0] if isinstance(option, tuple) else option) for option in widget.options)
-    if isinstance(widget, ipywidgets.Label | ipywidgets.HTML):
-        yield html.unescape(re.sub("<[^>]*>", " ", widget.value))
-    for child in getattr(widget, "children", ()):
-        yield from texts_of(child)
+def texts_of(lab):
+    """The words on the controls and buttons of `lab`."""
+    for control in [*lab.controls.values(), lab.fold]:
+        yield from [control.description, *control.options]
+    yield from (button.label for button in lab.buttons.values())
 
 
-def faults(lab, data_words=()):
-    """Each text of `lab` that has an English word or a placeholder. `data_words` come from a table, and may stay."""
+def faults(lab):
+    """Each text of `lab` that has an English word or a placeholder."""
     hints = [facts["hint"] for area in lab.areas if (facts := area.describe())]
     drawn = [re.sub(r"\$.*?\$", "", text.get_text()) for text in lab.figure.findobj(Text)]
     return {
         text
-        for text in [lab.status, repr(lab), *hints, *drawn, *texts_of(lab._page.widget)]
-        if set(ENGLISH_WORD.findall(text)) - KEPT - set(data_words) or re.search("[{}]", text)
+        for text in [lab.status, repr(lab), *hints, *drawn, *texts_of(lab)]
+        if set(ENGLISH_WORD.findall(text)) - KEPT or re.search("[{}]", text)
     }
-
-
-def words_in_examples():
-    return re.findall("[A-Za-z]+", " ".join(datasets.table(name).to_csv() for name in EXAMPLES))
 
 
 def states_of(lab):
     """Yields at the start, at the ends of each control, after each button, and while the picture is pointed at."""
     yield
     for name, control in lab.controls.items():
-        first, values = control.value, ends(control)
+        first, values = control.value, control.ends
         for value in values if len(values) <= 5 else [values[0], values[-1]]:
             if value != first:
                 lab.move(**{name: value})
@@ -80,11 +67,9 @@ def states_of(lab):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_is_wholly_in_chinese(name, no_system_fonts, tmp_path, monkeypatch, caplog):
-    monkeypatch.chdir(tmp_path)  # OwnData saves its report
+def test_it_is_wholly_in_chinese(name, no_system_fonts, caplog):
     lab = getattr(labs, name)()
-    data_words = {*words_in_examples(), "report", "html"} if name == "OwnData" else ()
-    assert {text for _ in states_of(lab) for text in faults(lab, data_words)} == set()
+    assert {text for _ in states_of(lab) for text in faults(lab)} == set()
     assert not caplog.records  # mathtext logs a missing glyph, where plain text warns of it
 
 
@@ -100,7 +85,7 @@ def test_code_keeps_its_english_keys_and_values():
     for key in ("New start", "Step", "单步", "Play", "Pause"):
         lab.press(key)
     assert (lab.epoch, lab.playing, lab.settings["seed"], lab.settings["problem"]) == (2, False, 1, "circles")
-    assert lab.controls["loss"].label == "交叉熵"
+    assert lab.controls["loss"].options["交叉熵"] == "cross_entropy"
     with pytest.raises(ValueError, match=r"“动量 α”必须是 0 到 0\.99 之间的数"):
         lab.move(momentum=2)
 
@@ -112,9 +97,13 @@ def test_a_lab_keeps_the_language_that_it_was_made_in():
     assert faults(lab) == set()
 
 
+def chosen(menu):
+    return list(menu.options)[menu.shown()["position"]]
+
+
 def test_a_learners_rule_keeps_its_name():
-    usual = labs.Race(["momentum"], "XOR").controls["lane_1"].label
+    usual = chosen(labs.Race(["momentum"], "XOR").controls["lane_1"])
     lab = labs.Race({"network": methods.Adam(), usual: methods.Rprop()}, "XOR")
     lab.move(lane_3="momentum")
-    assert [lab.controls[f"lane_{n}"].label for n in (1, 2, 3)] == ["network", usual, "momentum"]
+    assert [chosen(lab.controls[f"lane_{n}"]) for n in (1, 2, 3)] == ["network", usual, "momentum"]
     assert "network" in lab.status

@@ -7,7 +7,6 @@ from lab_driver import click, hover, is_up_to_date, play
 
 import bp_helpers as bp
 from bp_course import datasets, labs, methods, train
-from bp_course.labs.controls import ends
 
 SIGMOIDS = ["sigmoid", "sigmoid"]
 
@@ -21,7 +20,7 @@ def test_every_control_at_both_ends_trains_as_train_does(undrawn):
     lab = labs.Cockpit("circles", learning_rate=0.01)
     for name, control in lab.controls.items():
         original = control.value
-        for value in ends(control):
+        for value in control.ends:
             lab.move(**{name: value})
             lab.press("Reset")
             play(lab, 5)

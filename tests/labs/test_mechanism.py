@@ -15,6 +15,7 @@ from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
 from bp_course.labs.canvas import Canvas
 from bp_course.labs.heat_map import HeatMap
+from bp_course.labs.lab import Lab
 
 
 class Counter(AnimatedLab):
@@ -46,6 +47,14 @@ class Counter(AnimatedLab):
         self.threads.add(threading.current_thread())
         self.dot.set_data([self.x], [0.05])
         return f"x = {self.x:g}"
+
+
+def ask(lab, **request):
+    """Sends a request as a page does, and returns the changes that the answer brings."""
+    sent = [{"changes": None}]
+    lab._view.send = lambda message, buffers=(): sent.append(message)
+    lab._view._handle_custom_msg({"id": ["a", 1], "touch": "a 1", "sharp": True, "budget": 1e6, **request}, [])
+    return [message["changes"] for message in sent if "changes" in message][-1]
 
 
 def test_a_blitted_frame_equals_one_drawn_afresh_even_after_the_limits_change():
@@ -84,7 +93,7 @@ def test_an_error_is_shown_and_raised_and_the_lab_recovers():
         lab.press("Break")
     assert "ZeroDivisionError" in lab.status
     assert not lab.playing
-    lab.buttons["step"].click()
+    lab.press("Step")
     assert lab.status == "x = 1"
 
 
@@ -98,10 +107,10 @@ def test_a_refused_move_changes_nothing():
     assert lab.settings == {"stride": 1, "top": 1}
 
 
-def test_moves_from_another_thread_are_drawn_once_on_the_labs_own():
+def test_requests_from_another_thread_are_answered_on_the_labs_own():
     async def drag():
         lab = Counter()
-        mover = threading.Thread(target=lambda: [setattr(lab.controls["stride"], "value", n) for n in (2, 3, 4)])
+        mover = threading.Thread(target=lambda: ask(lab, events=[{"control": "stride", "text": "4"}]))
         mover.start()
         mover.join()
         await asyncio.sleep(0)
@@ -111,20 +120,40 @@ def test_moves_from_another_thread_are_drawn_once_on_the_labs_own():
     assert (lab.frames, lab.settings["stride"], lab.threads) == (2, 4, {threading.current_thread()})
 
 
-@pytest.mark.parametrize("stop", [Counter.pause, Counter.close, lambda lab: lab.press("Play")])
-def test_it_runs_on_the_event_loop_until_it_is_stopped(stop):
-    async def run():
-        lab = Counter()
-        lab.play()
-        lab.play()
-        while lab.x < 3:
-            await asyncio.sleep(0.001)
-        stop(lab)
-        stopped_at = lab.x
-        await asyncio.sleep(0.05)
-        assert lab.x == stopped_at
+def test_it_advances_at_a_pages_request_only_while_it_plays():
+    lab = Counter()
+    assert ask(lab, events=[{"button": "play"}])["framesPerSecond"] == 1000
+    assert ask(lab, advance=True)["status"] == ["x = 1", False]
+    assert ask(lab, advance=True, events=[{"button": "play"}])["framesPerSecond"] == 0
+    assert lab.x == 1
 
-    asyncio.run(asyncio.wait_for(run(), 60))
+
+def test_a_change_by_code_is_announced_and_no_frame_is_sent_unasked():
+    lab, sent = Counter(), []
+    ask(lab, width=180)
+    lab._view.send = sent.append
+    lab.controls["stride"].value = 2
+    assert sent == [{"changed": True}]
+    assert ask(lab)["values"]["stride"] == {"position": 2, "text": "2.00"}
+
+
+def test_any_widget_can_be_a_control_or_a_readout():
+    class Echo(Lab):
+        description = "An echo."
+
+        def build(self):
+            pass
+
+        def draw(self):
+            readout.value = self.settings["words"].upper()
+            return self.settings["words"]
+
+    words, readout = ipywidgets.Text("one"), ipywidgets.Label()
+    lab = Echo({"words": words}, readouts=[readout], folded=["words"])
+    words.value = "two"
+    assert (lab.status, readout.value, words.layout.display) == ("two", "TWO", "none")
+    lab.fold.value = True
+    assert words.layout.display is None
 
 
 def test_closing_frees_every_widget():
@@ -139,16 +168,13 @@ def test_closing_frees_every_widget():
 @given(st.floats(0.001, 30))
 def test_a_log_slider_has_a_stop_at_exactly_the_value_given(value):
     slider = controls.log_slider("η", value, 0.001, 30)
-    assert (slider.value, controls.ends(slider)) == (value, [0.001, 30])
-    slider.close()
+    assert (slider.value, slider.ends) == (value, [0.001, 30])
 
 
 @given(st.integers(-20_000, 20_000))
 def test_a_slider_holds_and_shows_exactly_the_value_given(ten_thousandths):
     slider = controls.slider("w", ten_thousandths / 10_000, -2, 2, step=0.05)
-    slider.set_state({"value": round(slider.value / 0.05) * 0.05})  # as a page does when it first draws the slider
-    assert controls.read(slider) == float(format(slider.value, slider.readout_format)) == ten_thousandths / 10_000
-    slider.close()
+    assert slider.value == slider.parsed(slider.shown()["text"]) == ten_thousandths / 10_000
 
 
 @pytest.mark.parametrize("value", [-1, 11, 2.5, float("nan"), "3", None])
@@ -168,33 +194,27 @@ def test_a_heat_map_has_row_zero_at_the_bottom_and_its_boundary_in_place():
     assert axes.lines[0].get_ydata() == pytest.approx([0.25, 0.25])
 
 
-def from_page(lab, **news):
-    lab._view._receive(None, {"page": "a", "number": 1, "touch": "a 1", **news}, [])
-
-
 @pytest.mark.parametrize(
     ("text", "value"),
     [("0.123", 0.123), (" 2 ", 2), ("1.5e-1", 0.15), ("０．２５", 0.25), ("0。5", 0.5), ("+.7\n", 0.7)],
 )
 def test_a_typed_number_is_used_exactly(text, value):
     lab = Counter()
-    from_page(lab, typed={"0": text, "1": text})
+    ask(lab, events=[{"control": name, "text": text} for name in lab.controls])
     assert lab.settings == {"stride": value, "top": value}
 
 
 @pytest.mark.parametrize("text", ["", "fast", "1,5", "11", "−1", "nan", "inf", "1 2"])
 def test_other_typing_is_refused_in_view(text):
-    lab, sent = Counter(), []
-    lab._view.send = sent.append
-    from_page(lab, typed={"0": text, "1": text})
+    lab = Counter()
+    name, words = ask(lab, events=[{"control": name, "text": text} for name in lab.controls])["refusal"]
     assert lab.settings == {"stride": 1, "top": 1}
-    assert [message["refusal"][0] for message in sent] == [0, 1]
-    assert "top must be a number from 0.1 to 10" in sent[1]["refusal"][1]
+    assert name == "top" and "top must be a number from 0.1 to 10" in words
 
 
 def test_a_button_is_pressed_by_its_key_in_any_language():
     lab = Counter()
-    lab.buttons["step"].description = "单步"
+    lab.buttons["step"].label = "单步"
     for name in ("Step", "step", "单步"):
         lab.press(name)
     assert lab.x == 3
@@ -219,15 +239,11 @@ def test_a_drag_that_outruns_the_lab_is_one_call_with_every_point_and_then_comes
             self.motion.append(self.in_motion)
             return super().draw()
 
-    async def stroke():
-        lab = Pad()
-        for kind, across in [("press", 0.1), ("drag", 0.2), ("drag", 0.3), ("drag", 1.5)]:
-            from_page(lab, gestures=[{"area": 0, "kind": kind, "points": [[across, 0.5]], "reach": [0.1, 0.1]}])
-        while len(lab.motion) < 3:
-            await asyncio.sleep(0.01)
-        return lab
-
-    lab = asyncio.run(asyncio.wait_for(stroke(), 60))
+    lab = Pad()
+    parts = [("press", [[0.1, 0.5]]), ("drag", [[0.2, 0.5], [0.3, 0.5], [1.5, 0.5]])]
+    events = [{"area": 0, "kind": kind, "points": points, "reach": [0.1, 0.1]} for kind, points in parts]
+    assert ask(lab, events=events, moving=True)["hasty"]
+    assert not ask(lab, rest=True)["hasty"]
     assert lab.paths == [pytest.approx([1]), pytest.approx([1, 2, 3, 10])]
     assert lab.motion == [False, True, False]
     assert lab.touch == "a 1"

@@ -299,7 +299,7 @@ class Cockpit(AnimatedLab):
         self._hidden.show(run.network, X, T, held)
         self._weights.show(run.network, self._pointed, caption)
         self._curve.show(run)
-        self.buttons["restore_samples"].layout.display = None if samples.is_edited else "none"
+        self.buttons["restore_samples"].hidden = not samples.is_edited
 
         is_right = np.abs(run.network.predict(X) - T)[:, 0] < 0.5
         score = _("Epoch {epoch:,}, E = {error:.3g}, {right} of {count} samples on the correct side.")

@@ -45,6 +45,10 @@ MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each
 LONGEST_HORIZON = 60
 
 
+def _menu(label: str, value: Any, options: dict[str, Any]) -> ipywidgets.Dropdown:
+    return ipywidgets.Dropdown(description=label, value=value, options=list(options.items()))
+
+
 class OwnData(Lab):
     """Forecast or classify from a spreadsheet, with no code.
 
@@ -73,7 +77,7 @@ class OwnData(Lab):
         self._is_new_table = True
         self._seen: dict[str, Any] = {}
         self._ticks, self._report = Ticks(), ipywidgets.HTML()
-        horizon = controls.int_slider(pgettext("slider", "steps ahead"), 5, 1, LONGEST_HORIZON)
+        horizon = ipywidgets.IntSlider(5, 1, LONGEST_HORIZON, description=pgettext("slider", "steps ahead"))
         horizon.continuous_update = False
         sizes = {_("chosen by validation"): 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
         jobs = {_("the next steps"): Job.HORIZON, _("a number"): Job.INPUTS, _("a class"): Job.CLASSES}
@@ -81,24 +85,22 @@ class OwnData(Lab):
         super().__init__(
             {
                 "upload": controls.upload(_("Upload a table"), most_bytes=MAX_BYTES),
-                "table": controls.choice(_("table"), table, controls.translated(EXAMPLES)),
-                "sheet": controls.choice(_("sheet"), "", {_("the largest"): ""}),
-                "decimal": controls.choice(_("decimal mark"), "", marks),
-                "day_first": controls.choice(
-                    _("dates"), "", {_("not said"): "", _("day first"): True, _("month first"): False}
-                ),
-                "job": controls.choice(_("predict"), Job.INPUTS, jobs),
+                "table": _menu(_("table"), table, controls.translated(EXAMPLES)),
+                "sheet": _menu(_("sheet"), "", {_("the largest"): ""}),
+                "decimal": _menu(_("decimal mark"), "", marks),
+                "day_first": _menu(_("dates"), "", {_("not said"): "", _("day first"): True, _("month first"): False}),
+                "job": _menu(_("predict"), Job.INPUTS, jobs),
                 "target": ipywidgets.Dropdown(
                     description=pgettext("before the column to predict", "in"), style={"description_width": "initial"}
                 ),
                 "horizon": horizon,
                 "inputs": self._ticks,
                 "new": text_box(pgettext("before the new rows", "for"), "99%"),
-                "series": controls.choice(
+                "series": _menu(
                     _("rows are"), "", {_("as the table shows"): "", _("a series"): True, _("separate cases"): False}
                 ),
-                "hidden": controls.choice(_("hidden units"), 0, sizes),
-                "codes": controls.checkbox(_("take codes such as −999 as gaps"), True),
+                "hidden": _menu(_("hidden units"), 0, sizes),
+                "codes": ipywidgets.Checkbox(True, description=_("take codes such as −999 as gaps")),
                 "leave_out": text_box(_("leave out"), "60%"),
             },
             buttons={

@@ -1,6 +1,6 @@
 // Decides whether a key is for the slides, or for the field, code cell or control that has the focus.
 
-const FIELD = "textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=file], [type=button])";
+const FIELD = "textarea, [contenteditable=true], input:not([type=checkbox], [type=range], [type=radio], [type=file], [type=button])";
 const CONTROL = ".jupyter-widgets *, .bp-slides-bar *, summary, a";
 const ACTIONS = {
   ArrowRight: "next",
