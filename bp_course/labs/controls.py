@@ -106,12 +106,12 @@ class Slider(Control):
         stops: Sequence[float] = (),
         is_whole: bool = False,
     ) -> None:
-        self.min, self.max, self.step, self.is_whole = low, high, step, is_whole
+        self.min, self.max, self.step, self.is_whole = float(low), float(high), step, is_whole
         super().__init__(description, value, {str(float(stop)): stop for stop in stops})
 
     @property
     def ends(self) -> list[Any]:
-        return [self.min, self.max]
+        return [self.checked(self.min), self.checked(self.max)]
 
     def checked(self, value: Any) -> Any:
         if isinstance(value, Real) and self.min <= float(value) <= self.max and not (self.is_whole and value % 1):

@@ -185,6 +185,7 @@ class LabOnPage:
         self.picture, self.status = root.locator("canvas[data-frame], img:visible"), root.locator(".bp-status")
         self.sliders = root.locator(".bp-slider:visible, .widget-hslider:visible")  # the second is the benchmark's peer
         expect(root.locator(".jupyter-widgets .jp-RenderedImage, canvas[data-frame]")).to_be_visible()
+        expect(self.picture).to_have_count(1)
 
     def button(self, label):
         return self.root.get_by_role("button").filter(has_text=re.compile(rf"^\s*{re.escape(label)}$"))

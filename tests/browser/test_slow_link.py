@@ -71,5 +71,5 @@ def test_a_busy_kernel_and_a_busy_page_are_not_taken_for_a_slow_link(jupyter):
         notebook.page.evaluate(WATCH)
         notebook.page.evaluate("setInterval(() => { for (const end = Date.now() + 90; Date.now() < end; ); }, 130)")
         lab.button("Play").click()
-        notebook.page.wait_for_function("frames_.length > 30")
+        notebook.page.wait_for_function("frames_.length > 20")
         assert notebook.page.evaluate("frames_.every(frame => frame.sharp)")

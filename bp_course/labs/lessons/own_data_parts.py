@@ -10,7 +10,6 @@ import ipywidgets
 import pandas as pd
 import traitlets
 
-from bp_course.labs import controls
 from bp_course.language import pgettext
 from bp_course.own_data.results.formats import html_table
 
@@ -30,7 +29,7 @@ class Ticks(ipywidgets.Box):
         """Replaces the checkboxes by those for `names`, of which some are `ticked`."""
         for child in self.children:
             child.close()
-        self._boxes = {name: controls.checkbox(name, name in ticked) for name in islice(names, MOST_TICKS)}
+        self._boxes = {name: ipywidgets.Checkbox(name in ticked, description=name) for name in islice(names, MOST_TICKS)}
         for box in self._boxes.values():
             box.layout.width, box.layout.margin = "auto", "2px 14px 2px 0"
             box.observe(self._read_boxes, "value")

@@ -25,8 +25,9 @@ function render({ el }) {
     if (widget) hide(widget.matches(".jupyter-widgets-disconnected") ? [widget] : standIns(widget));
   };
   const timer = setInterval(look, EVERY);
-  requestAnimationFrame(look);
-  return () => (clearInterval(timer), hide([]));
+  const arrival = new ResizeObserver(look);
+  arrival.observe(el);
+  return () => (clearInterval(timer), arrival.disconnect(), hide([]));
 }
 
 export default { render };

@@ -4,6 +4,7 @@ const FRAME_TIME = 50; // of the connection, for one frame in motion
 const ENVELOPE = 2500; // bytes that Jupyter adds to an answer
 const FIRST_SPEED = 1200; // bytes in a ms: enough for sharp frames, until the connection has shown otherwise
 const SAMPLES = 9;
+const TICK = 4;
 const SHORTEST_PACE = 8;
 const MOST_UNDER_WAY = 5;
 const PATIENCE = 3000; // after which a request counts as lost
@@ -11,6 +12,18 @@ const PATIENCE = 3000; // after which a request counts as lost
 const WAITS = { held: { sharpen: 300, rest: 1500, keep: Infinity }, free: { sharpen: 0, rest: 250, keep: 1000 } };
 
 const remember = (samples, sample) => [...samples, sample].slice(-SAMPLES);
+
+/** Returns a function that ends a wait and gives its length, less any stall of the page with which it ended. */
+function stopwatch() {
+  const began = performance.now();
+  let [lastTick, freeUntil] = [began, began];
+  const timer = setInterval(() => {
+    const now = performance.now();
+    if (now - lastTick < 2 * TICK) freeUntil = now;
+    lastTick = now;
+  }, TICK);
+  return () => (clearInterval(timer), Math.min(performance.now(), freeUntil + TICK) - began);
+}
 
 class Link {
   page = uniqueName();
@@ -108,13 +121,15 @@ class Link {
   }
 
   receive(message, [picture] = []) {
-    const now = performance.now();
     if (!this.width) return; // a page that has not asked for the whole state can make no use of changes
     if (message.changed) this.ask();
-    if (message.frame) this.frame = { ...message, arrivedAt: now };
-    if (message.frame && !message.box) this.take(this.frame);
+    if (message.frame) {
+      this.frame?.endWait?.(); // in case its picture was lost
+      this.frame = { ...message, arrivedAt: performance.now(), endWait: message.box && stopwatch() };
+      if (!message.box) this.take(this.frame);
+    }
     if (message.picture && message.picture === this.frame?.frame) {
-      const speed = (picture.byteLength + ENVELOPE / 4) / Math.max(now - this.frame.arrivedAt, 0.1);
+      const speed = (picture.byteLength + ENVELOPE / 4) / Math.max(this.frame.endWait(), 0.1);
       if (picture.byteLength > ENVELOPE) this.speeds = remember(this.speeds, speed); // a small one says nothing
       this.take(this.frame, picture);
     }
