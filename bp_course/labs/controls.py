@@ -46,7 +46,7 @@ class Control(traitlets.HasTraits):
     """A menu with the label `description`, and `options` from words to values. The other controls build on it."""
 
     kind = "menu"
-    value = traitlets.Any(allow_none=False)  # or None would go unchecked
+    value: Any = traitlets.TraitType()  # an Any trait would let None pass unchecked
 
     def __init__(self, description: str, value: Any, options: Mapping[str, Any]) -> None:
         super().__init__()

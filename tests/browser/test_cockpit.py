@@ -75,3 +75,14 @@ def test_the_further_controls_are_behind_the_fold(notebook, lab):
     notebook.wait_until("lab.network.activations == ['tanh', 'tanh', 'sigmoid'] and lab.settings['batch_size'] == 2")
     lab.root.get_by_label("batch size").select_option("all samples")
     notebook.wait_until("lab.settings['batch_size'] == 'all'")
+
+
+def test_a_busy_kernel_and_a_busy_page_are_not_taken_for_a_slow_link(jupyter):
+    slow_kernel = "import time\ndraw = lab.draw\nlab.draw = lambda: time.sleep(0.12) or draw()"
+    with jupyter.notebook("from bp_course import labs\nlab = labs.Cockpit('spirals')\nlab", slow_kernel) as notebook:
+        lab = notebook.lab(0)
+        notebook.page.evaluate("window.frames_ = []; addEventListener('bp-frame', event => frames_.push(event.detail))")
+        notebook.page.evaluate("setInterval(() => { for (const end = Date.now() + 90; Date.now() < end; ); }, 130)")
+        lab.button("Play").click()
+        notebook.page.wait_for_function("frames_.length > 20")
+        assert notebook.page.evaluate("frames_.every(frame => frame.sharp)")

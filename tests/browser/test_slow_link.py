@@ -62,14 +62,3 @@ def test_frames_that_are_lost_are_made_good(notebook, lost):
     notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.reconnect()")
     expect(lab.status).to_contain_text(f"Epoch {epoch:,},")
     assert difference(lab, notebook, "lab") < SLIGHT
-
-
-def test_a_busy_kernel_and_a_busy_page_are_not_taken_for_a_slow_link(jupyter):
-    slow_kernel = "import time\ndraw = lab.draw\nlab.draw = lambda: time.sleep(0.12) or draw()"
-    with jupyter.notebook(CELL, slow_kernel) as notebook:
-        lab = notebook.lab(0)
-        notebook.page.evaluate(WATCH)
-        notebook.page.evaluate("setInterval(() => { for (const end = Date.now() + 90; Date.now() < end; ); }, 130)")
-        lab.button("Play").click()
-        notebook.page.wait_for_function("frames_.length > 20")
-        assert notebook.page.evaluate("frames_.every(frame => frame.sharp)")

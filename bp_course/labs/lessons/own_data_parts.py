@@ -29,7 +29,9 @@ class Ticks(ipywidgets.Box):
         """Replaces the checkboxes by those for `names`, of which some are `ticked`."""
         for child in self.children:
             child.close()
-        self._boxes = {name: ipywidgets.Checkbox(name in ticked, description=name) for name in islice(names, MOST_TICKS)}
+        self._boxes = {
+            name: ipywidgets.Checkbox(name in ticked, description=name) for name in islice(names, MOST_TICKS)
+        }
         for box in self._boxes.values():
             box.layout.width, box.layout.margin = "auto", "2px 14px 2px 0"
             box.observe(self._read_boxes, "value")
