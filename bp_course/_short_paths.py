@@ -7,17 +7,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-SHORT_PATHS = {
-    "bp_course.addition": "bp_course.problems.addition",
-    "bp_course.contest": "bp_course.problems.contest",
-    "bp_course.datasets": "bp_course.problems.datasets",
-    "bp_course.generalisation": "bp_course.problems.generalisation",
-    "bp_course.traffic": "bp_course.problems.traffic",
-    "bp_course.figures.forecasts": "bp_course.own_data.plots",
-    "bp_course.homework": "bp_course.classroom.homework",
-    "bp_course.prompt_socket": "bp_course.classroom.prompt_socket",
-    "bp_course.warm_up": "bp_course.classroom.warm_up",
-}
+SHORT_PATHS = {"bp_course.figures.forecasts": "bp_course.own_data.plots"}
 
 
 class _Importer:

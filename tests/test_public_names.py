@@ -12,7 +12,6 @@ import pytest
 
 import bp_course
 import bp_helpers
-from bp_course._short_paths import SHORT_PATHS
 
 MODULES = ["bp_helpers", *(module.name for module in pkgutil.walk_packages(bp_course.__path__, "bp_course."))]
 
@@ -24,7 +23,9 @@ def public_names():
         for name in getattr(owner, "__all__", None) or dir(owner):
             thing = getattr(owner, name)
             home = getattr(thing, "__module__", None) or ""
-            is_own = home == owner.__name__ or (hasattr(owner, "__all__") and home.startswith("bp_course"))
+            is_own = home.replace(".problems", "") == owner.__name__ or (
+                hasattr(owner, "__all__") and home.startswith("bp_course")
+            )
             if is_own and not name.startswith("_") and (inspect.isclass(thing) or inspect.isfunction(thing)):
                 found[f"{owner.__name__}.{name}"] = thing
     return found
@@ -43,9 +44,10 @@ def test_the_examples_in_docstrings_hold(name):
     assert doctest.testmod(importlib.import_module(name), optionflags=doctest.ELLIPSIS).failed == 0
 
 
-@pytest.mark.parametrize(("short", "long"), SHORT_PATHS.items())
-def test_a_short_path_is_the_module_itself(short, long):
-    assert importlib.import_module(short) is importlib.import_module(long)
+@pytest.mark.parametrize("name", ["addition", "contest", "datasets", "generalisation", "homework", "traffic"])
+def test_a_path_that_is_shown_is_an_ordinary_module(name):
+    shown = getattr(bp_course, name)
+    assert shown is importlib.import_module(f"bp_course.{name}") and shown.__file__.endswith(f"{name}.py")
 
 
 def test_every_name_is_there_after_a_plain_import():

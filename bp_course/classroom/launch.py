@@ -30,7 +30,7 @@ def start_in_clone(jupyter_args: list[str]) -> int:
 def _warm_up(folder: Path) -> None:
     """This only saves time later, so the course opens whatever becomes of it."""
     print(_("Preparing the training loop. The first time, this takes some seconds."), flush=True)
-    command = [sys.executable, "-P", "-m", "bp_course.classroom.warm_up"]
+    command = [sys.executable, "-P", "-m", "bp_course.warm_up"]
     if subprocess.call(command, cwd=folder, stderr=subprocess.DEVNULL):
         failed = _("That failed, so training may start slowly. `python -m bp_course.warm_up` shows the cause.")
         print(failed, flush=True)

@@ -75,11 +75,12 @@ def link_to_entries(summary: nodes.document) -> None:
 def _offered(path: str, module: ModuleType) -> dict[str, Any]:
     """The public functions and classes of `module`, by their full names."""
     listed = getattr(module, "__all__", None)
+    home = (module.__name__, module.__name__.replace(PACKAGE, f"{PACKAGE}.problems"))
     things = {name: getattr(module, name) for name in listed or vars(module) if not name.startswith("_")}
     return {
         f"{path}.{name}": thing
         for name, thing in things.items()
-        if (inspect.isclass(thing) or inspect.isfunction(thing)) and (listed or thing.__module__ == module.__name__)
+        if (inspect.isclass(thing) or inspect.isfunction(thing)) and (listed or thing.__module__ in home)
     }
 
 
