@@ -17,6 +17,8 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST, NEWEST = (3, 11), (3, 14)  # the pinned packages have wheels for these
 COPIED_BY_INSTALL = "bp_course/classroom/jupyter_server_config.d/*"
+# A lesson's cells share a kernel, so each file stays on one worker. Each worker may hold a server and a browser.
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 # How pip begins a command's script, and a beginning that finds Python without naming the folder.
 NAMES_PYTHON = re.compile(rb"\A#!(/bin/sh\n'''exec' .*\n' '''|.*/python[\d.]*)\n")
@@ -156,7 +158,8 @@ def main(arguments: "list[str]") -> None:
     elif action in ("test", "install"):
         install("requirements-dev.txt")
         if action == "test":
-            hand_over("pytest", "--nbval", "--nbval-current-env", *arguments[1:])
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers fill the cores already
+            hand_over("pytest", "--nbval", "--nbval-current-env", *IN_PARALLEL, *arguments[1:])
     elif action == "site":
         install("requirements-site.txt")
         hand_over("bp_course.classroom.site", *arguments[1:], *language)

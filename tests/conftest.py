@@ -8,6 +8,32 @@ from bp_course.figures import fonts
 settings.register_profile("course", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("course")
 
+# The slow kinds of test, by how their paths begin. A single test elsewhere may carry the mark itself.
+SLOW = {
+    "runs a lesson": ["notebooks/", "tests/exercises/test_lessons.py"],
+    "opens a browser": [
+        "tests/browser/",
+        "tests/site/",
+        "tests/classroom/test_in_jupyterlab.py",
+        "tests/classroom/homework/test_printing.py",
+    ],
+    "runs programs": [
+        "tests/classroom/test_start.py",
+        "tests/classroom/test_update.py",
+        "tests/classroom/homework/test_assignment.py",
+        "tests/translating/test_command.py",
+    ],
+    "draws many frames": ["tests/labs/"],
+    "trains many networks": ["tests/own_data/", "tests/problems/test_contest.py"],
+}
+
+
+def pytest_collection_modifyitems(items):
+    beginnings = tuple(path for paths in SLOW.values() for path in paths)
+    for item in items:
+        if item.nodeid.startswith(beginnings):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(autouse=True)
 def english_afterwards():

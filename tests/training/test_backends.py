@@ -176,6 +176,7 @@ def test_everything_works_with_numba_switched_off():
     assert printed(SCRIPT, NUMBA_DISABLE_JIT="1") == "[0.] False"
 
 
+@pytest.mark.slow
 def test_a_cache_that_is_damaged_or_cannot_be_written_only_costs_time(tmp_path):
     printed(SCRIPT)
     shutil.copytree(Path(bp_course.__file__).parent, tmp_path / "bp_course")
