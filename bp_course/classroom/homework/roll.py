@@ -18,7 +18,7 @@ NOTE = re.compile(r"(teacher|notes?|date|\w*[教老][师師]|班主任|[备備]?
 TITLE = re.compile(r".*(名[单單册冊]|\bclass (list|roster))|roster|\S*[\d一二三四五六七八九十][)）]?班", re.IGNORECASE)
 CLASS_OR_NAME = re.compile(r".{2,}([班组組级級系课課]|[学學]院|[专專][业業])")
 SUMMARY_OR_SURNAME = re.compile(r"(mean|count|sum)\W*", re.IGNORECASE)
-SEVERAL_NAMES = re.compile(r"[、;；]|[,，].*[,，]|[一-鿿]{2}[\s\d,，/]+[一-鿿]{2}")
+SEVERAL_NAMES = re.compile(r"\D[、;；／]|[,，].*[,，]|\s(/|&|and)\s|[一-鿿]{2}[\s\d,，、./]+[一-鿿]{2}")
 
 
 class Entry(NamedTuple):
@@ -35,7 +35,8 @@ class Entry(NamedTuple):
     def from_line(cls, place: int, line: str) -> "Entry":
         """The entry for a `line` that has no columns. Any word that looks like a student number is taken as one."""
         numbers = [word for word in line.split() if STUDENT_NUMBER.fullmatch(word)]
-        return cls(place, line, line, " ".join(word for word in line.split() if word not in numbers), " ".join(numbers))
+        name = " ".join(word for word in line.split() if word not in numbers and "@" not in word)
+        return cls(place, line, line, name, " ".join(numbers))
 
     @property
     def is_identified(self) -> bool:
