@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
 
 from bp_course.exercises import declared
-from bp_course.figures.graph import computational_graph, places
+from bp_course.figures.graph import computational_graph, places, routes
 
 LESSON = Path(__file__).parent.parent / "notebooks" / "14_automatic_differentiation.ipynb"
 EXERCISES = {exercise.name: exercise for exercise in declared()["lesson14"]}
@@ -89,3 +89,16 @@ def test_a_drawn_graph_points_right_and_needs_every_node(lesson):
     assert all(place[source][0] < place[node][0] for node in place for source, _ in node.sources)
     with pytest.raises(ValueError, match="source of y"):
         computational_graph({name: node for name, node in nodes.items() if name != "p = va"})
+
+
+@pytest.mark.parametrize("steps", ["p=u*v q=p+u E=p*q", "E=u*u", "p=u*v q=u+v r=p*q s=r*u E=s*s"])
+def test_every_arrow_of_a_drawn_graph_is_in_view_and_apart_from_the_rest(lesson, steps):
+    values = {"u": lesson["Value"](2), "v": lesson["Value"](3)}
+    for step in steps.split():
+        exec(step, {}, values)
+    place = places(list(values.values()))
+    arrows = [corners for *_ends, corners in routes(place)]
+    between = [corner for corners in arrows for corner in corners[1:-1]]
+    assert len(arrows) == 2 * len(steps.split()) and len({*between, *place.values()}) == len(between) + len(place)
+    (axes,) = computational_graph(values).figure.axes
+    assert all(axes.viewLim.fully_contains(*corner) for corner in between)

@@ -12,6 +12,8 @@ from bp_course.methods.saturation import is_saturated
 
 BLOWN_UP = 1000  # times the first error
 FEWEST_ERRORS = 20  # before that, it is too early to call a run stuck
+# Shares of the error, in the last quarter of a run.
+REBOUND, LEAST_FALL, FALL_AMID_REBOUNDS = 0.05, 0.02, 0.1
 
 
 @dataclass(frozen=True)
@@ -77,21 +79,38 @@ class Advice:
         return Advice(self.kind, sentences(self.text, text), self.steps + steps)
 
 
-_USUAL = {
-    "diverged": N_("Diverged: each step overshoots, and the error is now huge. Lower the learning rate."),
-    "saturated": (
-        N_(
-            "Saturated: units sit on the flat ends of their activation, where the slope is nearly zero, so they hardly "
-            "learn. Start again, with a lower learning rate or smaller weights."
-        )
-    ),
-    "oscillating": N_("Oscillating: the error goes up and down without falling. Lower the learning rate."),
-    "stalled": N_("Stalled: the error has almost stopped falling. Try a higher learning rate or a new start."),
+# What every lab says of a run, in the same words.
+FINDINGS = {
+    "diverged": N_("Diverged: the error has grown instead of falling."),
+    "oscillating": N_("Oscillating: the error goes up and down."),
+    "saturated": N_("Saturated: a layer sits where its activation is flat, and the error has almost stopped falling."),
+    "stalled": N_("Stalled: the error has almost stopped falling."),
+    "crawling": N_("Crawling: the error is falling, but slowly."),
+}
+LOWER_THE_RATE = N_("Lower the learning rate.")
+_USUAL_REMEDIES = {
+    "saturated": N_("Start again, with a lower learning rate or smaller weights."),
+    "stalled": N_("Try a higher learning rate or a new start."),
 }
 
 
+def finding(kind: str) -> Advice:
+    """The sentence of `FINDINGS` for this `kind`, to which a lab may add its remedy."""
+    return Advice(kind, _(FINDINGS[kind]))
+
+
+def last_quarter(history: bp.Array) -> bp.Array:
+    """The part of a run's `history` by which it is judged."""
+    return history[-max(len(history) // 4, FEWEST_ERRORS // 2) :]
+
+
+def rebounds(errors: bp.Array) -> bool:
+    """Whether `errors` rise clearly above an earlier low."""
+    return bool((errors - np.minimum.accumulate(errors)).max() > REBOUND * errors.mean())
+
+
 def trouble(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike | None = None) -> str | None:
-    """The kind of trouble that a run is in. A run that has succeeded stops falling too, so test for success first.
+    """The trouble in the last quarter of a run. A run that has succeeded stops falling too, so test for that first.
 
     Parameters
     ----------
@@ -117,11 +136,14 @@ def trouble(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike |
         return "diverged"
     if len(history) < FEWEST_ERRORS:
         return None
-    earlier, later = np.array_split(history[len(history) // 2 :], 2)
-    if later.mean() < 0.995 * earlier.mean():
+    late = last_quarter(history)
+    if rebounds(late):
+        if (np.diff(late) > 0).all() and late[-1] > history[0]:
+            return "diverged"
+        earlier, later = np.array_split(late, 2)
+        return None if later.mean() < (1 - FALL_AMID_REBOUNDS) * earlier.mean() else "oscillating"
+    if late[-1] < (1 - LEAST_FALL) * late[0]:
         return None
-    if np.diff(later).clip(min=0).sum() > 0.1 * later.mean():
-        return "oscillating"
     if network is not None and X is not None and is_saturated(network, X):
         return "saturated"
     return "stalled"
@@ -149,9 +171,9 @@ def diagnose(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike 
     Examples
     --------
     >>> diagnose([1, 2, 1, 2] * 10)
-    'Oscillating: the error goes up and down without falling. Lower the learning rate.'
+    'Oscillating: the error goes up and down. Lower the learning rate.'
     >>> diagnose([1, 0.5, 0.25])
     ''
     """
     kind = trouble(errors, network, X)
-    return _(_USUAL[kind]) if kind else ""
+    return finding(kind).then(_(_USUAL_REMEDIES.get(kind, LOWER_THE_RATE))).text if kind else ""

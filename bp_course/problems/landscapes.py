@@ -79,8 +79,8 @@ class Surface:
         """
         return self.objective.network(self._flat(point)[0])
 
-    def descend(self, start: ArrayLike, learning_rate: Any, momentum: Any) -> Array:
-        """The path of 100 steps of gradient descent with momentum.
+    def descend(self, start: ArrayLike, learning_rate: Any, momentum: Any, steps: int = STEPS) -> Array:
+        """The path of gradient descent with momentum.
 
         Parameters
         ----------
@@ -88,16 +88,18 @@ class Surface:
             The first point.
         learning_rate, momentum : float or ndarray
             η and α. Arrays whose last axis has length 1 are broadcast together, and give one path for each pair.
+        steps : int, default 100
+            How many steps to take.
 
         Returns
         -------
-        ndarray of shape (101, ..., 2)
+        ndarray of shape (steps + 1, ..., 2)
             The start, and the point after each step.
         """
-        path = np.empty((STEPS + 1, *np.broadcast(start, learning_rate, momentum).shape))
+        path = np.empty((steps + 1, *np.broadcast(start, learning_rate, momentum).shape))
         path[0], step = start, np.zeros_like(path[0])
         with np.errstate(all="ignore"):  # overflow is how a path diverges
-            for n in range(STEPS):
+            for n in range(steps):
                 step = bp.momentum_step(self.gradient(path[n]), step, learning_rate, momentum)
                 path[n + 1] = path[n] + step
         return path

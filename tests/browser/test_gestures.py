@@ -117,7 +117,10 @@ def test_the_keyboard_drags_points_clicks_and_draws(notebook):
         for key in keys.split():
             notebook.page.keyboard.press(key)
         notebook.wait_until(result)
-    expect(lab.root.locator(".bp-hint")).to_contain_text("Draw. The arrow keys")
+    hint = lab.root.locator(".bp-hint")
+    expect(hint).to_contain_text("Draw. The arrow keys")
+    status, top = lab.status.bounding_box(), hint.bounding_box()["y"]
+    assert top >= status["y"] + status["height"] - 1  # so it covers no control, picture or word
 
 
 def test_the_fold_holds_further_controls(notebook):

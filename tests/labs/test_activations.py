@@ -32,7 +32,7 @@ def test_the_network_and_error_follow_every_control():
         ({"weight_size": 100}, "saturated", "weight_size"),
         ({"curve": "V", "hidden": "relu", "units": 2, "seed": 1}, "dead", "units"),
         ({"curve": "hill", "output": "relu", "hidden": "sigmoid", "seed": 2}, "flat_output", "output"),
-        ({"learning_rate": 0.0001, "seed": 9}, "slow", "learning_rate"),
+        ({"learning_rate": 0.0001, "seed": 9}, "crawling", "learning_rate"),
         ({"learning_rate": 0.1}, "diverged", "learning_rate"),
     ],
 )
@@ -77,3 +77,10 @@ def test_the_pieces_add_up_to_the_output():
 def test_saturation_begins_where_the_lesson_says(name, edge):
     z = [-edge - 0.05, -edge + 0.05, edge - 0.05, edge + 0.05]
     assert is_flat(name, z).tolist() == [True, False, False, True]
+
+
+@pytest.mark.parametrize("settings", [{"units": 2}, {"hidden": "relu", "weight_size": 30}, {"learning_rate": 0.1}])
+def test_every_curve_is_in_view(settings):
+    _shape, pieces, fit = labs.Activations(**settings).figure.axes
+    for axes, y in [(pieces, np.array(pieces.collections[0].get_segments())[..., 1]), (fit, fit.lines[1].get_ydata())]:
+        assert axes.get_ylim()[0] <= y.min() and y.max() <= axes.get_ylim()[1]

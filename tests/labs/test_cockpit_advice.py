@@ -79,14 +79,30 @@ def test_in_seed_11s_trap_it_advises_what_the_lesson_shows_to_work():
 @pytest.mark.parametrize(
     ("arguments", "kind", "steps"),
     [
-        ({}, "plateau", ()),
-        ({"momentum": 0}, "slow", (Choose("learning_rate", 2),)),
+        ({}, "stalled", ()),
+        ({"momentum": 0}, "stalled", (Choose("learning_rate", 2),)),
         ({"learning_rate": 100}, "saturated", (Choose("learning_rate", 0.2), Press("reset"))),
-        ({"problem": "spirals", "hidden": 2}, "too_small", (Choose("hidden", 8),)),
+        ({"hidden": 1, "learning_rate": 0.4}, "saturated", (Choose("hidden", 2),)),
         ({"gradients": lambda *given: [0 * part for part in given[:4]]}, "wrong_gradients", ()),
     ],
 )
 def test_trouble_is_named(arguments, kind, steps):
     lab = labs.Cockpit(**arguments)
-    play(lab, 80)
+    play(lab, 80 + 80 * ("hidden" in arguments))
     assert (lab.advice.kind, lab.advice.steps) == (kind, steps)
+
+
+def test_a_small_network_that_is_learning_is_not_called_too_small():
+    lab = labs.Cockpit("spirals", [4, 4], activation="tanh", loss="cross_entropy", held_out=0.3)
+    while lab.advice.kind != "solved":
+        assert lab.epoch < 1000 and "too small" not in lab.status
+        if "56 of 56" in lab.status:
+            assert lab.advice.kind == "learning"
+        play(lab, 3)
+    assert "Solved: every training output" in lab.status
+
+
+def test_lesson_04s_run_is_called_stuck_once_its_curve_is_flat():
+    lab = labs.Cockpit(seed=11)
+    lab.refresh(lambda: (lab._run.train(711), lab.step()))
+    assert (lab.epoch, lab.advice.kind) == (712, "stuck")

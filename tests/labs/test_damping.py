@@ -66,3 +66,16 @@ def test_each_step_does_what_the_status_said_and_they_end_at_a_minimum(surface):
             falls = 0 if advice.kind == "level" else falls + (advice.kind == "falls")  # a new start clears the path
         assert falls == len(lab.path) - 1
         assert (np.diff(error(lab.path)) < 0).all() and error(lab.path[-1]) < landscapes.GOAL, settings
+
+
+def test_it_says_where_the_square_is_once_it_has_left_the_map():
+    lab = labs.Damping(mu=0.001, w1=0.5, w2=0.1)
+    assert "off the map" not in lab.status
+    while len(lab.path) == 1:
+        lab.press("Try the step")
+    assert "off the map, at ({:.3g}, {:.3g})".format(*lab.path[-1]) in lab.status
+
+
+def test_a_drag_takes_one_point_so_the_keys_offer_no_other():
+    assert "N and P" not in labs.Damping().areas[0].describe()["hint"]
+    assert "N and P" in labs.Capacity().areas[0].describe()["hint"]

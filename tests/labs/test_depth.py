@@ -4,7 +4,7 @@ from advice_follower import follow, follow_to_the_end, some_settings
 from lab_driver import each_end, hover, play
 
 import bp_helpers as bp
-from bp_course import labs
+from bp_course import Trainer, labs, methods
 from bp_course.labs.diagnosis import Choose, Lower
 
 
@@ -113,3 +113,31 @@ def test_a_frame_changes_little_of_the_picture():
     before = lab.canvas.pixels()
     lab.press("Step")
     assert 0 < np.mean(lab.canvas.pixels() != before) < 0.03
+
+
+def test_values_beyond_the_axes_are_marked_and_do_not_lie_along_the_edge():
+    for activation, gain, marker in [("relu", 30, "^"), ("sigmoid", 0.1, "v")]:
+        lab, off_scale = labs.Depth(12, activation, gain), 0
+        for axes, sizes in zip(lab.figure.axes, lab.sizes, strict=False):
+            is_off = (sizes < 1e-10) | (sizes > 1e4)
+            lines = {line.get_marker(): line for line in axes.lines}
+            assert lines[marker].get_xdata().tolist() == (1 + np.flatnonzero(is_off)).tolist()
+            assert not np.isin(lines["o"].get_ydata(), axes.get_ylim()).any()
+            off_scale += is_off.sum()
+        assert off_scale
+
+
+def test_it_says_that_the_gradient_explodes_before_and_after_play():
+    lab = labs.Depth(activation="relu", gain=4)
+    assert "explodes" in lab.status
+    finish(lab)
+    assert "explodes" in lab.status and "Diverged" in lab.status
+
+
+def test_it_names_dead_units():
+    lab = labs.Depth(activation="relu", gain=2)
+    dead = lab.network.copy()
+    dead.biases[3] -= 100
+    lab._new_trainer = lambda settings: Trainer([dead], lab.X, lab.labels, methods.Momentum(0.002, 0))
+    lab.press("Reset")
+    assert not lab.sizes.deltas[:4].any() and "Dead units: all of layer 4" in lab.status

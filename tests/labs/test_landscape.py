@@ -27,16 +27,25 @@ def test_every_control_at_both_ends(surface):
     [
         (0.01, 0, "crawling"),
         (0.045, 0, "converged"),
-        *[(rate, 0, "damped") for rate in (0.055, 0.06, 0.07, 0.08, 0.09)],  # 1 < ηλ < 2 across the valley
-        (0.099, 0, "zigzag"),  # E falls at every step, yet a higher rate would be bad advice
+        *[(rate, 0, "converged") for rate in (0.055, 0.06, 0.07, 0.08, 0.09)],  # 1 < ηλ < 2 across the valley
+        (0.099, 0, "oscillating"),  # E falls at every step, yet a higher rate would be bad advice
         (0.102, 0, "diverged"),
-        (0.12, 0.21, "zigzag"),  # less momentum would make it diverge
-        (0.12, 0.99, "swinging"),
+        (0.12, 0.21, "oscillating"),  # less momentum would make it diverge
+        (0.12, 0.99, "oscillating"),
+        (0.001, 0.92, "crawling"),  # it never reaches the minimum
     ],
 )
 def test_it_names_what_the_path_does(lab, rate, momentum, kind):
     lab.move(learning_rate=rate, momentum=momentum)
     assert lab.advice.kind == kind
+    assert ("On the way it oscillates" in lab.status) == (kind == "converged" and rate > 0.05)
+
+
+@pytest.mark.parametrize(("rate", "momentum", "kind"), [(0.11, 0.92, "saturated"), (0.12, 0.8, "converging")])
+def test_it_names_what_the_path_does_on_the_network(rate, momentum, kind):
+    lab = labs.Landscape("network", rate, momentum)
+    assert lab.advice.kind == kind
+    assert ("off the map, at (15.4, 0.85)" in lab.status) == (kind == "saturated")
 
 
 @pytest.mark.parametrize(("rate", "momentum", "step"), [(0.01, 0.8, 63), (0.12, 0.4, 16)])
@@ -49,8 +58,8 @@ def test_with_momentum_every_low_rate_is_to_be_raised():
     lab, advised = labs.Landscape("network", momentum=0.9), []
     for rate in np.geomspace(0.001, 0.01, 23):
         lab.move(learning_rate=rate)
-        advised += [(lab.advice.kind, type(step), step.setting) for step in lab.advice.steps]
-    assert set(advised) == {("crawling", Raise, "learning_rate")} and len(advised) > 15
+        advised += [(type(step), step.setting) for step in lab.advice.steps]
+    assert set(advised) == {(Raise, "learning_rate")} and len(advised) > 15
 
 
 @pytest.mark.parametrize("surface", ["valley", "network"])

@@ -115,3 +115,11 @@ def test_a_name_in_any_script_is_shown_with_no_warning(name, shown, no_system_fo
 def test_bad_rules_are_refused(rules, message):
     with pytest.raises((TypeError, ValueError), match=message):
         labs.Race(rules)
+
+
+def test_it_says_when_it_is_over():
+    lab = labs.Race(["plain"], "XOR", learning_rate=0.01)
+    assert "over" not in lab.status
+    play(lab, 500)
+    lab.press("Play")
+    assert lab.epoch == 2000 and "The race is over" in lab.status

@@ -43,7 +43,7 @@ def test_the_cursor_runs_what_the_cell_under_it_shows(valley, xor, cell):
 
 def test_it_never_advises_a_higher_rate_to_the_right_of_those_that_converge(xor):
     xor.move(learning_rate=0.001, momentum=0.5)
-    assert xor.advice.kind == "crawling"
+    assert [type(step) for step in xor.advice.steps] == [Raise]
     for rate in (0.5, 0.6, 0.7, 0.8):
         for momentum in (0.5, 0.9, 0.99):
             xor.move(learning_rate=rate, momentum=momentum)

@@ -25,6 +25,7 @@ def test_every_control_at_both_ends():
 def test_the_buttons_give_the_published_run_and_the_repaired_one(lab):
     lab.press("Repaired")
     assert (lab.fit.run.epochs, lab.advice.kind) == (50_000, "good")
+    lab.move(start=7)
     lab.press("Published")
     assert "met the goal at epoch 36,600" in lab.status
     assert_allclose(lab.network.weights[0], traffic.fit(lab.X, lab.T).run.network.weights[0], atol=1e-9)
@@ -33,8 +34,8 @@ def test_the_buttons_give_the_published_run_and_the_repaired_one(lab):
 @pytest.mark.parametrize(
     ("changes", "kind"),
     [
-        ({"learning_rate": 0.0001}, "slow"),
-        ({"learning_rate": 0.02}, "unsettled"),
+        ({"learning_rate": 0.0001}, "crawling"),
+        ({"learning_rate": 0.02}, "oscillating"),
         ({"monitor": "last_sample"}, "stopped_early"),
         ({"learning_rate": 1, "momentum": 0}, "diverged"),
         ({"learning_rate": 1, "momentum": 0.99, "output": "sigmoid", "target_range": (0.1, 0.9)}, "saturated"),

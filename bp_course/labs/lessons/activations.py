@@ -10,13 +10,15 @@ import bp_helpers as bp
 from bp_course.figures.activations import contributions
 from bp_course.figures.style import BLUE, COLOURS, DASHES, GREY, INK, RED
 from bp_course.labs import controls
-from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise, trouble
+from bp_course.labs.diagnosis import Advice, Choose, Lower, Raise, finding, trouble
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, alone_then_together, change_rate
 from bp_course.language import N_, _, pgettext, sentences
 from bp_course.methods import Momentum
 from bp_course.methods.saturation import is_flat, saturated_units
 from bp_course.training import Run, train
 from bp_course.training.checks import count_unreachable
+
+from .scales import make_room
 
 CURVES: dict[str, Callable[[bp.Array], bp.Array]] = {
     N_("wave"): lambda x: 0.8 * np.sin(1.5 * x),
@@ -146,9 +148,12 @@ class Activations(AdvisingLab):
         in_use = bp.forward(self.network, self.X).net_inputs[0].ravel().clip(-LARGEST_Z, LARGEST_Z)
         self._in_use.set_data(in_use, np.full_like(in_use, -1.4))
         pieces = contributions(self.network, x)
-        self._pieces.set_segments([np.column_stack([x, piece - piece.mean()]) for piece in pieces.T])
+        pieces -= pieces.mean(axis=0)
+        self._pieces.set_segments([np.column_stack([x, piece]) for piece in pieces.T])
+        make_room(self.figure.axes[1], pieces, (-3, 3))
         self._targets.set_data(self.X, self.T)
         self._fit.set_data(x, self.network.predict(x))
+        make_room(self.figure.axes[2], self._fit.get_ydata(), (-1.2, 2.6))
         if self.run.outcome == "diverged":
             return self.advise()
         return sentences(_("E = {error:.3f}.").format(error=self.run.errors[-1]), self.advise())
@@ -165,8 +170,8 @@ class Activations(AdvisingLab):
         lower_rate = usual_rate if rate > USUAL_RATE else change_rate(rate, 0.0005 if rate > 0.0005 else rate)
         # Together, these lead back to settings that fit every curve.
         general = [usual_rate, SMALL_WEIGHTS, LARGER_WEIGHTS, more_units, LINEAR_OUTPUT, TANH_UNITS, new_start]
-        finding, cure = self._cause(lower_rate, more_units)
-        return finding, alone_then_together(general, first=cure)
+        found, cure = self._cause(lower_rate, more_units)
+        return found, alone_then_together(general, first=cure)
 
     def _cause(self, lower_rate: Remedy, more_units: Remedy) -> tuple[Advice, Plan]:
         """Why the fit is poor, and the remedy that follows from that, if one does."""
@@ -186,7 +191,7 @@ class Activations(AdvisingLab):
             return Advice("flat_output", text), [LINEAR_OUTPUT]
         kind = trouble(np.append(self.run.start_error, self.run.errors))
         if kind in ("oscillating", "diverged"):
-            return Advice("oscillating", _("Oscillating: the error goes up and down without falling.")), [lower_rate]
+            return finding(kind), [lower_rate]
         if hidden == "relu":  # a ReLU unit that is flat for some samples is at work
             dead = is_flat(hidden, bp.forward(self.network, self.X).net_inputs[0]).all(axis=0)
             if dead.any():
@@ -195,9 +200,7 @@ class Activations(AdvisingLab):
         elif flat_hidden.mean() > 0.5:
             text = _("Saturated units: {count} of {total}. Most of their z lie where f is flat.")
             return Advice("saturated", text.format(count=flat_hidden.sum(), total=flat_hidden.size)), [SMALL_WEIGHTS]
-        if kind:
-            return Advice("stalled", _("Stalled: the bends are too few, or in the wrong places.")), [more_units]
-        return Advice("slow", _("The error is still falling.")), []
+        return (finding(kind), [more_units]) if kind else (finding("crawling"), [])
 
 
 def _start(settings: dict[str, Any]) -> bp.Network:

@@ -192,4 +192,4 @@ def _solved_at(runs: list[Run]) -> list[int]:
 
 def _trace(run: Run) -> bp.Array:
     epochs = np.unique(np.geomspace(1, run.epochs, 150).round().astype(int))
-    return np.column_stack([epochs, run.errors[epochs - 1].clip(min=LOWEST_SHOWN)])
+    return np.column_stack([epochs, run.errors[epochs - 1]])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import bp_helpers as bp
-from bp_course.labs.diagnosis import Advice, Choose, Lower, Press, trouble
+from bp_course.labs.diagnosis import LOWER_THE_RATE, Advice, Choose, Lower, Press, finding, trouble
 from bp_course.language import _
 
 from .cockpit_run import SteeredRun
@@ -18,7 +18,8 @@ LOWEST_RATE, HIGHEST_RATE = 0.0001, 100
 
 SOLVED_WITHIN = 0.4
 SETTLING = 50  # epochs in which momentum rocks the error, and a verdict would flicker
-LONGEST_PLATEAU = 2000  # epochs; a flat stretch before this often ends by itself
+# Epochs before which a flat stretch often ends by itself: at the error of guessing, and at any error.
+LONGEST_PLATEAU, LONGEST_PAUSE = 2000, 300
 CREEPING = 0.8  # a long run that keeps more than this of its error through its second half is going nowhere
 PART_LEARNT = 0.9  # of the error of guessing: a stall below that is seldom cured by larger steps
 NEARLY_ALL = 0.85  # of the samples that lie among their own class
@@ -34,106 +35,92 @@ def suited_rate(run: SteeredRun) -> float:
 
 
 def advise(run: SteeredRun, samples: SampleSet, settings: Mapping[str, Any]) -> Advice:
-    """Says how `run` is going on its `samples`, and what to change in the cockpit's `settings`."""
+    """Says how `run` is going on its `samples`, and then what to change in the cockpit's `settings`."""
     if run.epoch == 0 and not run.has_diverged:
         return Advice("ready", _("Press Play. You can move η and α while it learns."))
     residuals = np.abs(run.network.predict(run.X) - run.T)
     if residuals.max() < SOLVED_WITHIN:
-        text = _("Solved: every output is within {distance} of its target.").format(distance=SOLVED_WITHIN)
+        text = _("Solved: every training output is within {distance} of its target.").format(distance=SOLVED_WITHIN)
         return Advice("solved", text).then(_overfitting(run))
     if run.gradients_differ:
         text = _("They differ from those of backpropagation, so check your function before you change any setting.")
         return Advice("wrong_gradients", text)
-    errors = run.errors[max(run.resumed_at, default=0) :]
-    if run.has_diverged:
-        kind: str | None = "diverged"
-    elif len(errors) <= SETTLING:
-        return Advice("learning", _("Learning."))
-    else:
-        is_creeping = len(errors) > LONGEST_PLATEAU and errors[-1] > CREEPING * errors[len(errors) // 2]
-        kind = trouble(errors, run.network, run.X) or ("creeping" if is_creeping else None)
-    if kind and settings["activation"] == "linear" and kind != "diverged":
-        text = _("Stalled: linear layers can draw only one straight line. Choose tanh as the activation.")
-        return Advice("linear", text, (Choose("activation", "tanh"),))
+    found = _describe(run)
+    if found.kind == "learning":
+        return _on_rate(found, run, settings) or found.then(_overfitting(run))
+    if settings["activation"] == "linear" and found.kind != "diverged":
+        text = _("Linear layers can draw only one straight line. Choose tanh as the activation.")
+        return found.then(text, Choose("activation", "tanh"))
     return (
-        _on_large_steps(kind, run, settings)
-        or _on_size(kind, samples, settings)
-        or _on_rate(kind, run, settings)
-        or _on_stall(kind, run, samples, settings, float(np.mean(residuals < 0.5)))
+        _on_large_steps(found, run, settings)
+        or _on_rate(found, run, settings)
+        or _on_stall(found, run, samples, settings, float(np.mean(residuals < 0.5)))
     )
 
 
-def _on_large_steps(kind: str | None, run: SteeredRun, settings: Mapping[str, Any]) -> Advice | None:
+def _describe(run: SteeredRun) -> Advice:
+    """What the error has done since the samples last changed. The settings play no part in this."""
+    if run.has_diverged:
+        return finding("diverged")
+    errors, since_steered = run.errors[max(run.resumed_at, default=0) :], run.errors[run.changes[-1].epoch :]
+    kind = trouble(errors, run.network, run.X) if len(errors) > SETTLING else None
+    if kind == "oscillating" and len(since_steered) < len(errors):  # a new rate may have ended that
+        kind = trouble(since_steered, run.network, run.X) if len(since_steered) > SETTLING else None
+    if kind:
+        return finding(kind)
+    if len(errors) > LONGEST_PLATEAU and errors[-1] > CREEPING * errors[len(errors) // 2]:
+        return finding("crawling")
+    return Advice("learning", _("Learning."))
+
+
+def _on_large_steps(found: Advice, run: SteeredRun, settings: Mapping[str, Any]) -> Advice | None:
     rate, good = settings["learning_rate"], _good_rate(run, settings["momentum"])
-    set_rate = (Choose("learning_rate", good),) if rate != good else ()
     # A run that was caught at a moderate rate is not freed by going back to one, whatever the rate is now.
-    blamed = run.changes[:1] if _has_learnt_part(run) and kind not in ("diverged", "oscillating") else run.changes
-    if kind and any(change.learning_rate > 2 * _good_rate(run, change.momentum) for change in blamed):
-        fact = {
-            "diverged": _("Diverged: each step overshoots, and the error is now huge."),
-            "oscillating": _("Oscillating: the error goes up and down without falling."),
-            "saturated": _("Saturated: large steps have pushed units onto the flat parts of their activation."),
-        }.get(kind, _("Stalled: large steps have moved the weights too far."))
-        remedy = _("Set the learning rate to {rate:g}, and press Reset.").format(rate=good)
-        return Advice(kind, fact).then(remedy, *set_rate, Press("reset"))
-    if kind == "diverged":
-        text = _("Diverged: each step overshoots, and the error is now huge. Lower the learning rate, and press Reset.")
-        return Advice(kind, text, (Lower("learning_rate"), Press("reset")))
+    blamed = run.changes[:1] if _has_learnt_part(run) and found.kind not in ("diverged", "oscillating") else run.changes
+    if any(change.learning_rate > 2 * _good_rate(run, change.momentum) for change in blamed):
+        remedy = _("The steps were too large. Set the learning rate to {rate:g}, and press Reset.").format(rate=good)
+        return found.then(remedy, *[Choose("learning_rate", good)] * (rate != good), Press("reset"))
+    if found.kind == "diverged":
+        return found.then(_("Lower the learning rate, and press Reset."), Lower("learning_rate"), Press("reset"))
+    if found.kind == "oscillating" and rate > max(good / 8, LOWEST_RATE):
+        return found.then(_(LOWER_THE_RATE), Lower("learning_rate"))
     return None
 
 
-def _on_rate(kind: str | None, run: SteeredRun, settings: Mapping[str, Any]) -> Advice | None:
+def _on_rate(found: Advice, run: SteeredRun, settings: Mapping[str, Any]) -> Advice | None:
     rate, good = settings["learning_rate"], _good_rate(run, settings["momentum"])
-    since_change = run.errors[run.changes[-1].epoch :]
-    if kind == "oscillating" and len(since_change) <= SETTLING:
-        return Advice("learning", _("Learning."))
-    if kind == "oscillating" and trouble(since_change) == kind and rate > max(good / 8, LOWEST_RATE):
-        text = _("Oscillating: the error goes up and down without falling. Lower the learning rate.")
-        return Advice(kind, text, (Lower("learning_rate"),))
-    if any(change.learning_rate >= good for change in run.changes[:-1]) and rate > good / 20:
-        return None  # it was lowered on purpose
-    set_rate = (Choose("learning_rate", good),)
-    if kind == "stalled" and rate < good / 2 and not _has_learnt_part(run):
-        text = _("On a plateau: the error is hardly falling. Raise the learning rate to {rate:g}.")
-        return Advice("slow", text.format(rate=good), set_rate)
-    if (kind is None and rate < good / 10) or (kind == "creeping" and rate < good / 2):
-        return Advice("slow", _("Learning slowly. Raise the learning rate to {rate:g}.").format(rate=good), set_rate)
-    return None
-
-
-def _on_size(kind: str | None, samples: SampleSet, settings: Mapping[str, Any]) -> Advice | None:
-    enough, too_small = (
-        samples.task.enough_hidden,
-        Advice("too_small", _("The network may be too small for these samples.")),
-    )
-    if settings["hidden"] < enough:
-        return too_small.then(_("Try {count} hidden units.").format(count=enough), Choose("hidden", enough))
-    for layer, name in enumerate(HIDDEN[1:], start=2):
-        if kind and 0 < settings[name] < min(enough, 4):
-            return too_small.then(_("Try 4 units in layer {layer}.").format(layer=layer), Choose(name, 4))
+    if run.epoch <= SETTLING or (any(change.learning_rate >= good for change in run.changes[:-1]) and rate > good / 20):
+        return None  # it is too early to say, or the rate was lowered on purpose
+    is_slow = found.kind == "crawling" or (found.kind == "stalled" and not _has_learnt_part(run))
+    if rate < good / (2 if is_slow else 10):
+        return found.then(_("Raise the learning rate to {rate:g}.").format(rate=good), Choose("learning_rate", good))
     return None
 
 
 def _on_stall(
-    kind: str | None, run: SteeredRun, samples: SampleSet, settings: Mapping[str, Any], share_right: float
+    found: Advice, run: SteeredRun, samples: SampleSet, settings: Mapping[str, Any], share_right: float
 ) -> Advice:
-    if kind is None:
-        return Advice("learning", _("Learning.")).then(_overfitting(run))
-    plateau = Advice("plateau", _("On a plateau: the error is hardly falling. That often ends by itself, so wait."))
-    if samples.may_overlap and _has_learnt_part(run) and share_right >= NEARLY_ALL * samples.share_unmixed():
-        if share_right < NEARLY_ALL and run.epoch < LONGEST_PLATEAU:
-            return plateau
-        text = _("The error has stopped falling. The samples that are still wrong may lie among the other class.")
-        return Advice("levelled", text).then(_overfitting(run))
-    if not _has_learnt_part(run):
+    has_learnt_part, enough = _has_learnt_part(run), samples.task.enough_hidden
+    plateau = found.then(_("A plateau often ends by itself, so wait."))
+    if run.epoch < (LONGEST_PAUSE if has_learnt_part else LONGEST_PLATEAU) and found.kind != "saturated":
+        return plateau
+    if settings["hidden"] < enough:
+        text = _("The network may be too small. Try {count} hidden units.")
+        return found.then(text.format(count=enough), Choose("hidden", enough))
+    for layer, name in enumerate(HIDDEN[1:], start=2):
+        if 0 < settings[name] < min(enough, 4):
+            text = _("The network may be too small. Try 4 units in layer {layer}.")
+            return found.then(text.format(layer=layer), Choose(name, 4))
+    if samples.may_overlap and has_learnt_part and share_right >= NEARLY_ALL * samples.share_unmixed():
         if run.epoch < LONGEST_PLATEAU:
-            return plateau
-        if settings["activation"] == "sigmoid" and len(run.network.weights) > 2 and not run.has_own_gradients:
-            text = _(
-                "Stalled: the gradient shrinks in each sigmoid layer on its way back. Choose tanh as the activation."
-            )
-            return Advice("vanishing", text, (Choose("activation", "tanh"),))
-    stuck = Advice("stuck", _("Stuck: the error has almost stopped falling, and larger steps seldom free such a run."))
+            return plateau.then(_overfitting(run))
+        text = _("The samples that are still wrong may lie among the other class.") if share_right < 1 else ""
+        return Advice("levelled", found.text).then(text).then(_overfitting(run))
+    is_deep_sigmoid = settings["activation"] == "sigmoid" and len(run.network.weights) > 2
+    if is_deep_sigmoid and not has_learnt_part and not run.has_own_gradients:
+        text = _("The gradient shrinks in each sigmoid layer on its way back. Choose tanh as the activation.")
+        return found.then(text, Choose("activation", "tanh"))
+    stuck = Advice("stuck", found.text).then(_("The run may be stuck, and larger steps seldom free such a run."))
     narrowest = min((name for name in HIDDEN if settings[name]), key=settings.__getitem__)
     if settings[narrowest] == MOST_UNITS:
         return stuck.then(_("Press New start."), Press("new_start"))

@@ -14,7 +14,8 @@ from bp_course.methods.gauss_newton import GaussNewton
 from bp_course.problems.landscapes import GOAL
 from bp_helpers import Array
 
-from .descent import let_start_be_dragged, move_start, show_surface, start_and_surface
+from .descent import let_start_be_dragged, move_start, off_the_map, show_surface, start_and_surface
+from .scales import ScaleLine
 
 MUS = np.geomspace(1e-4, 1e3, 57)
 START = (2.0, 0.5)
@@ -85,7 +86,7 @@ class Damping(Lab):
         (self._now,) = chart.plot([], [], "-", color=GREY, linewidth=1, label=_("E now"), animated=True)
         (self._hoped,) = chart.plot([], [], "-.", color=BLUE, label=_("predicted E"), animated=True)
         (self._real,) = chart.plot([], [], "--", color=GREEN, label=_("real E"), animated=True)
-        (self._chosen,) = chart.plot([], [], label=_("your μ"), animated=True, **OFFER)
+        self._chosen = ScaleLine(chart, label=_("your μ"), **OFFER)
         self._map.legend(loc="lower right")
         chart.legend(loc="upper right", ncols=2, columnspacing=1)
         let_start_be_dragged(self, self._map, lambda: self.path[-1])
@@ -132,13 +133,15 @@ class Damping(Lab):
         self._downhill.set_data(*np.transpose([here, here - 1.5 * gradient / (length or 1)]))
         self._steps.set_data(*(here + self._all_steps).T)
         self._offer.set_data(*np.transpose([here, here + step]))
-        self._now.set_data(MUS[[0, -1]], np.clip([self._error] * 2, *ERROR_LIMITS))
-        self._hoped.set_data(MUS, promised.clip(*ERROR_LIMITS))
-        self._real.set_data(MUS, self._surface.error(here + self._all_steps).clip(*ERROR_LIMITS))
-        self._chosen.set_data([mu], np.clip([after], *ERROR_LIMITS))
+        self._now.set_data(MUS[[0, -1]], [self._error] * 2)
+        self._hoped.set_data(MUS, promised)
+        self._real.set_data(MUS, self._surface.error(here + self._all_steps))
+        self._chosen.show([mu], [after])
 
         self.advice = self._advise(step, after)
-        return sentences(_("Steps taken: {count}.").format(count=len(self.path) - 1), self.advice.text)
+        return sentences(
+            _("Steps taken: {count}.").format(count=len(self.path) - 1), off_the_map(here), self.advice.text
+        )
 
     def _advise(self, step: Array, after: float) -> Advice:
         steepness, length = np.linalg.norm(self._gradient), np.linalg.norm(step)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.lines import Line2D
 
 from bp_course.figures.depth import label_layer_panels
 from bp_course.figures.style import BLUE, GREY, INK, RED
@@ -18,10 +19,12 @@ from bp_course.problems import datasets
 from bp_course.problems.depth import layer_sizes, with_gain
 from bp_course.training.trainer import Trainer
 
+from .scales import ScaleLine
+
 DIGITS, MEASURED, BATCH, EPOCHS, DEEPEST = 512, 128, 32, 100, 12
 GOAL = 0.1  # loss per digit
 SIZES_SHOWN, LOSSES_SHOWN = (1e-10, 1e4), (0.05, 20)
-VANISHING, EXPLODING = 0.01, 100  # δ of the first hidden layer, over δ of the last
+VANISHING, EXPLODING = 0.04, 25  # δ of the first hidden layer, over δ of the last
 # The gain that keeps δ about level, and a learning rate that suits it.
 USUAL = {"sigmoid": (16, 0.02), "tanh": (1, 0.002), "relu": (2, 0.002)}
 TANH = Remedy(Choose("activation", "tanh"), N_("Choose tanh."))
@@ -100,19 +103,16 @@ class Depth(AnimatedLab, AdvisingLab):
             axes.set(xlim=(0.5, DEEPEST + 0.5), ylim=SIZES_SHOWN)
             axes.tick_params(labelleft=axes is row[0])
             self._first_lines += axes.plot([], [], "--", color=GREY, label=_("at the start"), animated=True)
-            self._lines += axes.plot(
-                [], [], "o-", color=BLUE, markersize=4, label=_("now"), animated=True, clip_on=False
-            )
+            self._lines.append(ScaleLine(axes, color=BLUE, marker="o", linestyle="-", markersize=4, label=_("now")))
             self.listen(axes, _("Point at a layer to read its sizes."), hover=self._point)
         (self._steps,) = row[-1].plot([], [], "-.", color=RED, label=_("step Δw for one mini-batch"), animated=True)
         curve.set(title=_("Loss"), xlabel=_("epoch"), ylabel=_("loss per digit"), yscale="log")
         curve.set(xlim=(0, EPOCHS), ylim=LOSSES_SHOWN)
         curve.yaxis.set_major_formatter("{x:g}")
         goal = curve.axhline(GOAL, color=INK, linestyle=":", linewidth=1, label=_("goal"))
-        (self._curve,) = curve.plot([], [], "o-", color=BLUE, markersize=4, markevery=[-1], animated=True)
-        for line in self._lines:
-            line.set_in_layout(False)
-        named = [self._first_lines[0], self._lines[0], self._steps, goal]
+        self._curve = ScaleLine(curve, color=BLUE, marker="o", linestyle="-", markersize=4, markevery=[-1])
+        off_scale = Line2D([], [], color=BLUE, marker="^", mfc="white", linestyle="", label=_("off the scale"))
+        named = [self._first_lines[0], self._lines[0].line, self._steps, goal, off_scale]
         self.figure.legend(handles=named, loc="outside lower center", ncols=len(named))
 
     def restart(self) -> None:
@@ -147,10 +147,13 @@ class Depth(AnimatedLab, AdvisingLab):
     def draw(self) -> str:
         """Moves the lines, and returns the status line."""
         layers = np.arange(1, self.settings["depth"] + 1)
-        for line, sizes in zip(self._first_lines + self._lines, [*self._first_sizes, *self.sizes], strict=True):
-            line.set_data(layers, np.clip(sizes, *SIZES_SHOWN))
-        self._steps.set_data(layers, np.clip(self.steps, *SIZES_SHOWN))
-        self._curve.set_data(np.arange(len(self.losses)), np.clip(self.losses, *LOSSES_SHOWN))
+        for first_line, first, line, now in zip(
+            self._first_lines, self._first_sizes, self._lines, self.sizes, strict=True
+        ):
+            first_line.set_data(layers, first)
+            line.show(layers, now)
+        self._steps.set_data(layers, self.steps)
+        self._curve.show(np.arange(len(self.losses)), self.losses)
         if self._pointed in layers:
             a, delta, gradient = np.array(self.sizes)[:, layers == self._pointed].ravel()
             reading = _("In layer {layer}, a is {a:.2g}, δ is {delta:.2g} and ∂E/∂w is {gradient:.2g}.").format(
@@ -186,7 +189,8 @@ class Depth(AnimatedLab, AdvisingLab):
         if run.outcome == "goal":
             self.report(Advice("solved", _("The network has reached the goal.")))
         elif run.outcome == "diverged":
-            self.report(Advice("diverged", _("Diverged: in the next epoch, the loss blew up.")), self._plans())
+            text = sentences(self._flow().text, _("Diverged: in the next epoch, the loss blew up."))
+            self.report(Advice("diverged", text), self._plans())
         elif self._is_over():
             text = sentences(_("The run has ended short of the goal."), self._flow().text)
             self.report(Advice("unsolved", text), self._plans())
@@ -196,6 +200,11 @@ class Depth(AnimatedLab, AdvisingLab):
             self.report(self._flow())
 
     def _flow(self) -> Advice:
+        if len(silent := np.flatnonzero(self.sizes.activations == 0)) and self.settings["activation"] == "relu":
+            text = _(
+                "Dead units: all of layer {layer} gives 0 for every digit measured, so no δ passes back through it."
+            )
+            return Advice("dead", text.format(layer=silent[0] + 1))
         first, last = self.sizes.deltas[[0, -1]]
         sizes = _("δ is {last:.2g} in the last hidden layer, and {first:.2g} in the first.").format(
             last=last, first=first

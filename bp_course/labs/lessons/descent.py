@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from bp_course.figures.descent import HEIGHT, WIDTH, draw_contours
 from bp_course.figures.style import BLUE, GREY
 from bp_course.labs import controls
-from bp_course.labs.diagnosis import BLOWN_UP, Advice, Choose, Lower
+from bp_course.labs.diagnosis import Advice, Choose, finding, last_quarter, rebounds, trouble
 from bp_course.labs.gestures import Pointer
 from bp_course.labs.lab import Lab
 from bp_course.labs.remedies import Plan, change_momentum, change_rate, recommend
 from bp_course.language import N_, _, pgettext
 from bp_course.problems import landscapes
 from bp_course.problems.landscapes import GOAL, Surface
-from bp_helpers import Array
+from bp_helpers import Array, Network
 
 SURFACES = {N_("valley"): landscapes.valley, N_("network"): landscapes.tanh_net}
 RATES, MOMENTA = (0.001, 1), (0, 0.99)
@@ -27,15 +28,7 @@ ROUND_RATES = np.append(np.outer([0.001, 0.01, 0.1], [1, 1.5, 2, 3, 5, 7]).round
 ROUND_MOMENTA = np.append(np.arange(10) / 10, 0.95)
 LAST_STEPS = 10  # a trial is judged by its highest E in these, since a path may end as it swings through the bottom
 SMALLEST_STEP = 1e-9  # below this, a change of direction may be rounding
-
-FINDINGS = {
-    "diverged": N_("Diverged: each step overshoots, and the error has become huge."),
-    "crawling": N_("Crawling: the error is falling, but slowly."),
-    "zigzag": N_("Oscillating: every step overshoots, so the path zigzags."),
-    "swinging": N_("Oscillating: the path keeps passing the minimum, and has not converged."),
-    "overshot": N_("Overshot: the steps are too large for the error to settle at a minimum."),
-    "level": N_("Stalled: the gradient is zero here, so no learning rate or momentum will help."),
-}
+SHORTEST_SWING = 0.05  # a stretch of path that is shorter than this cannot be seen on the map
 
 # Given learning rates and momenta, the E that each pair ends with, as (rates, momenta), or inf if it diverges.
 Trials = Callable[[Array, Array], Array]
@@ -101,40 +94,56 @@ class ErrorCurve:
         self._line.set_data(np.arange(len(errors)), errors.clip(ERROR_LIMITS[0] / 10, ERROR_LIMITS[1] * 10))
 
 
-def trials_on(surface: Surface, start: Array) -> Trials:
-    """Trial runs of descent on `surface`, from `start`."""
+def off_the_map(point: Array) -> str:
+    """Says where a path is, if its last `point` cannot be seen."""
+    if (np.abs(point) <= (WIDTH, HEIGHT)).all():
+        return ""
+    return _("The path ends off the map, at ({w1:.3g}, {w2:.3g}).").format(w1=point[0], w2=point[1])
+
+
+def describe_descent(errors: Array, sequel: Array, network: Network, X: Array, path: Array | None = None) -> Advice:
+    """What a run with these `errors` did. It ended in `network`, on the inputs `X`, and would go on with `sequel`.
+
+    E can fall smoothly while the weights zigzag, so the `path` is read too, if there is one.
+    """
+    swung = _("On the way it oscillates.") if path is not None and _reversals(path) >= 3 else ""
+    if (settled := landscapes.steps_to_settle(errors)) is not None:
+        text = _("Converged: E stays below {goal} from step {step} on.")
+        return Advice("converged", text.format(goal=GOAL, step=settled)).then(swung)
+    if _final_error(longer := np.append(errors, sequel)) < GOAL:
+        text = _("Converging: with more steps, E would stay below {goal} from step {step} on.")
+        return Advice("converging", text.format(goal=GOAL, step=landscapes.steps_to_settle(longer))).then(swung)
+    if path is not None and np.array_equal(path[1], path[0]):
+        return Advice("level", _("Stalled: the gradient is zero here, so no learning rate or momentum will help."))
+    kind = trouble(errors, network, X)
+    if kind in ("diverged", "saturated"):
+        return finding(kind)
+    if rebounds(last_quarter(errors)):
+        return finding("oscillating")
+    if path is not None and _goes_back_and_forth(last_quarter(path)):
+        return Advice("oscillating", _("Oscillating: the path goes back and forth."))
+    return finding(kind or "crawling")
+
+
+def advise_on_descent(found: Advice, errors: Array, rate: float, momentum: float, trials: Trials) -> Advice:
+    """What was `found` of a run with these `errors`, `rate` and `momentum`, and a change that `trials` show to help."""
+    if found.kind in ("converged", "level"):
+        return found
+    return recommend(found, _best_change(rate, momentum, float(_final_error(errors)), trials))
+
+
+def walk(surface: Surface, start: ArrayLike, rate: float, momentum: float) -> tuple[Array, Array, Advice]:
+    """The path from `start` on `surface` with this `rate` and `momentum`, its errors, and the advice about it."""
+    steps = landscapes.STEPS
+    longer = surface.descend(start, rate, momentum, 2 * steps)
+    path, (errors, sequel) = longer[: steps + 1], np.split(surface.error(longer), [steps + 1])
+    end = surface.network(path[np.isfinite(path).all(axis=1)][-1])
+    found = describe_descent(errors, sequel, end, surface.objective.X, path)
 
     def trials(rates: Array, momenta: Array) -> Array:
         return _final_error(surface.error(surface.descend(start, rates[:, None, None], momenta[:, None])))
 
-    return trials
-
-
-def advise_on_descent(errors: Array, rate: float, momentum: float, trials: Trials, path: Array | None = None) -> Advice:
-    """What a run with this `rate` and `momentum` did, and a change that `trials` shows to help.
-
-    E can fall smoothly while the weights zigzag, so `errors` is read together with the `path`, if there is one.
-    """
-    if (settled := landscapes.steps_to_settle(errors)) is not None:
-        text = _("Converged: E stays below {goal} from step {step} on.").format(goal=GOAL, step=settled)
-        if path is not None and _reversals(path) >= 3:
-            return Advice("damped", text).then(_("On the way it oscillates: it overshoots, but by less each time."))
-        return Advice("converged", text)
-    if path is not None and np.abs(path[1] - path[0]).max() == 0:
-        return Advice("level", _(FINDINGS["level"]))
-
-    plan = _best_change(rate, momentum, float(_final_error(errors)), trials)
-    lowered = {remedy.step.setting for remedy in plan if isinstance(remedy.step, Lower)}
-    last_steps = None if path is None else path[-LAST_STEPS:]
-    if not errors[-1] < BLOWN_UP * errors[0] or (landscapes.has_diverged(errors) and lowered):
-        kind = "diverged"
-    elif last_steps is not None and _reversals(last_steps) == LAST_STEPS - 2:
-        kind = "zigzag"
-    elif "momentum" in lowered:
-        kind = "swinging"
-    else:
-        kind = "overshot" if lowered else "crawling"
-    return recommend(Advice(kind, _(FINDINGS[kind])), plan)
+    return path, errors, advise_on_descent(found, errors, rate, momentum, trials)
 
 
 def _best_change(rate: float, momentum: float, error: float, trials: Trials) -> Plan:
@@ -165,6 +174,11 @@ def _nearest_converging(now: float, values: Array, errors: Array) -> float | Non
 
 def _final_error(errors: Array) -> Array:
     return np.nan_to_num(errors[-LAST_STEPS:].max(axis=0), nan=np.inf, posinf=np.inf)
+
+
+def _goes_back_and_forth(path: Array) -> bool:
+    length = np.linalg.norm(np.diff(path, axis=0), axis=1).sum()
+    return bool(length > max(2 * np.linalg.norm(path[-1] - path[0]), SHORTEST_SWING))
 
 
 def _reversals(path: Array) -> int:

@@ -3,20 +3,19 @@
 import numpy as np
 
 from bp_course.figures.descent import PATH, START_MARK
-from bp_course.labs.diagnosis import Advice
 from bp_course.labs.lab import Lab
-from bp_course.language import N_, _
+from bp_course.language import N_, _, sentences
 from bp_course.problems import landscapes
 
 from .descent import (
     ErrorCurve,
-    advise_on_descent,
     let_start_be_dragged,
     move_start,
+    off_the_map,
     rate_and_momentum,
     show_surface,
     start_and_surface,
-    trials_on,
+    walk,
 )
 
 TITLES = {
@@ -86,21 +85,16 @@ class Landscape(Lab):
             self._surface = show_surface(self._map, settings["surface"])
             self._map.set_title(_(TITLES[settings["surface"]]))
         start = settings["w1"], settings["w2"]
-        self.path = self._surface.descend(start, settings["learning_rate"], settings["momentum"])
-        self.errors = self._surface.error(self.path)
+        self.path, self.errors, self.advice = walk(
+            self._surface, start, settings["learning_rate"], settings["momentum"]
+        )
         self._shown = self.path[np.maximum.accumulate(np.abs(self.path).max(axis=1)) < FAR_AWAY]
         self.network = self._surface.network(self._shown[-1])
-        self.advice = self._advise()
+        if not (self.advice.steps or self.advice.kind in ("converged", "converging")):
+            self.advice = move_start(self.advice, self, *landscapes.START)
 
     def draw(self) -> str:
         self._path.set_data(*self._shown.T)
         self._start.set_data(*self.path[:1].T)
         self._curve.show(self.errors)
-        return self.advice.text
-
-    def _advise(self) -> Advice:
-        settings, trials = self.settings, trials_on(self._surface, self.path[0])
-        advice = advise_on_descent(self.errors, settings["learning_rate"], settings["momentum"], trials, self.path)
-        if advice.steps or self.errors[-1] < landscapes.GOAL:
-            return advice
-        return move_start(advice, self, *landscapes.START)
+        return sentences(self.advice.text, "" if self.advice.kind == "diverged" else off_the_map(self.path[-1]))

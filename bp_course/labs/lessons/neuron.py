@@ -6,7 +6,7 @@ import bp_helpers as bp
 from bp_course.figures.style import BLUE, CLASS_COLOURS, CLASS_MARKERS, GREY, INK, RED
 from bp_course.labs import controls
 from bp_course.labs.animated import AnimatedLab
-from bp_course.labs.diagnosis import Advice, Choose, Lower, Press, Raise, trouble
+from bp_course.labs.diagnosis import Advice, Choose, Lower, Press, Raise, finding, trouble
 from bp_course.labs.gestures import Pointer
 from bp_course.language import N_, _, listed, pgettext, sentences
 from bp_course.methods.saturation import is_flat
@@ -164,7 +164,8 @@ class Neuron(AnimatedLab):
         # A solved gate's error is not rounded up to the goal itself.
         error = min(self.errors[-1], datasets.GATE_GOAL - 1e-4) if self._is_learnt() else self.errors[-1]
         state = _("Epoch {epoch}: outputs {outputs}; E = {error:.4f}.")
-        return sentences(state.format(epoch=epoch, outputs=outputs, error=error), self.advice.text)
+        ending = _("The lab stops here.") if len(self.errors) > LAST_EPOCH else ""
+        return sentences(state.format(epoch=epoch, outputs=outputs, error=error), ending, self.advice.text)
 
     def _learn(self, epochs: int) -> None:
         for _epoch in range(min(epochs, LAST_EPOCH + 1 - len(self.errors))):
@@ -235,11 +236,8 @@ class Neuron(AnimatedLab):
         if not (kind or is_over):
             right = np.sum(np.abs(self.network.predict(self.X) - self.T) < 0.5)
             return Advice("learning", _("{right} of 4 on the correct side of the line.").format(right=right))
-        if kind == "oscillating":
-            text = _(
-                "Oscillating: the error goes up and down without falling. Lower the learning rate, and press Reset."
-            )
-            return Advice(kind, text, (Lower("learning_rate"), *again))
+        if kind in ("oscillating", "diverged"):
+            return finding(kind).then(_("Lower the learning rate, and press Reset."), Lower("learning_rate"), *again)
         if self.settings["gate"] == "XOR":
             text = _("Stalled: no straight line separates XOR, so no setting will help. It needs a hidden layer.")
             return Advice("no_line", text)
@@ -251,14 +249,9 @@ class Neuron(AnimatedLab):
                 return saturated.then(_("Set the weights and the bias to 0."), *zeros)
             remedy = _("Lower the learning rate to {rate}, and press Reset.").format(rate=SAFE_RATE)
             return saturated.then(remedy, Choose("learning_rate", SAFE_RATE), *again)
+        slow = finding(kind or "crawling")
         if is_over:
-            return Advice(
-                "slow",
-                _("The lab stops here. Raise the learning rate, and press Reset."),
-                (Raise("learning_rate"), *again),
-            )
+            return slow.then(_("Raise the learning rate, and press Reset."), Raise("learning_rate"), *again)
         if rate < SAFE_RATE:
-            return Advice(
-                "slow", _("The error is falling very slowly. Raise the learning rate."), (Raise("learning_rate"),)
-            )
-        return Advice("learning", _("The error is falling very slowly. Give it more time."))
+            return slow.then(_("Raise the learning rate."), Raise("learning_rate"))
+        return slow.then(_("Give it more time."))

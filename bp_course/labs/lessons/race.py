@@ -164,6 +164,7 @@ class Race(AnimatedLab):
         return sentences(
             progress.format(epoch=self.epoch, starts=STARTS, tally=tally) if scores else "",
             *(_("{rule} needs classes, so it cannot run on this problem.").format(rule=rule) for rule in unfit),
+            _("The race is over. Press Reset to run it again.") if scores and self._is_over() else "",
             self.advice.text,
         )
 
@@ -201,7 +202,7 @@ class Race(AnimatedLab):
         kind = "stalled" if run.outcome == "stalled" else trouble(_history(run), run.network, self._problem.X)
         texts = {
             "saturated": _("From start {start}, {rule} has saturated: its units sit on the sigmoid's flat ends."),
-            "oscillating": _("From start {start}, {rule} oscillates: its error goes up and down without falling."),
+            "oscillating": _("From start {start}, {rule} oscillates: its error goes up and down."),
             "stalled": _("From start {start}, {rule} has stalled: its error has almost stopped falling."),
         }
         if kind in texts:

@@ -14,10 +14,10 @@ from bp_course.labs.lab import Lab
 from bp_course.language import N_, _, sentences
 from bp_course.methods.momentum import Momentum
 from bp_course.problems import datasets, landscapes
-from bp_course.training import sweep, train
+from bp_course.training import Trainer, sweep
 from bp_helpers import Array
 
-from .descent import MOMENTA, RATES, ErrorCurve, advise_on_descent, rate_and_momentum, trials_on
+from .descent import MOMENTA, RATES, ErrorCurve, advise_on_descent, describe_descent, rate_and_momentum, walk
 
 STEPS = {N_("valley"): landscapes.STEPS, N_("XOR"): 1000}
 COLOUR_LIMITS = (1e-6, 1)
@@ -115,15 +115,17 @@ class RateMap(Lab):
         return sentences(self.advice.text, limit.format(product=rate * STEEPEST, limit=2 * (1 + momentum)))
 
     def _run_valley(self, rate: float, momentum: float) -> None:
-        path = self._valley.descend(landscapes.START, rate, momentum)
-        self.errors, self.network = self._valley.error(path), self._valley.network(path[-1])
-        self.advice = advise_on_descent(self.errors, rate, momentum, trials_on(self._valley, path[0]), path)
+        path, self.errors, self.advice = walk(self._valley, landscapes.START, rate, momentum)
+        self.network = self._valley.network(path[-1])
 
     def _run_xor(self, rate: float, momentum: float) -> None:
-        run = train(*self._xor, Momentum(rate, momentum), STEPS["XOR"])
+        (start, X, T), epochs = self._xor, STEPS["XOR"]
+        trainer = Trainer([start], X, T, Momentum(rate, momentum))
+        (run,) = trainer.advance(epochs).runs()
         overflow = [np.inf] if run.outcome == "diverged" else []
         self.errors, self.network = np.concatenate([[run.start_error], run.errors, overflow]), run.network
-        self.advice = advise_on_descent(self.errors, rate, momentum, self._trials_on_xor)
+        found = describe_descent(self.errors, trainer.advance(epochs).runs()[0].errors[epochs:], self.network, X)
+        self.advice = advise_on_descent(found, self.errors, rate, momentum, self._trials_on_xor)
 
     def _trials_on_xor(self, rates: Array, momenta: Array) -> Array:
         return sweep(*self._xor, rates, momenta, STEPS["XOR"]).errors

@@ -5,17 +5,17 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from bp_course.figures.style import BLUE, GREY, RED
 from bp_course.figures.traffic import draw_record
 from bp_course.labs import controls
-from bp_course.labs.diagnosis import Advice, Choose
+from bp_course.labs.diagnosis import Advice, Choose, finding, trouble
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, change_momentum, change_rate
 from bp_course.language import N_, _, pgettext, sentences
-from bp_course.methods.saturation import is_saturated
 from bp_course.problems import datasets, traffic
 from bp_course.training.checks import count_unreachable
+
+from .scales import make_room
 
 PUBLISHED = {
     "learning_rate": 0.035,
@@ -111,8 +111,8 @@ class Traffic(AdvisingLab):
                 "monitor": controls.choice(_("error of"), first["monitor"], monitors),
             },
             {
-                "published": controls.Button(_("Published"), partial(self.move, **VERSIONS["published"])),
-                "repaired": controls.Button(_("Repaired"), partial(self.move, **VERSIONS["repaired"])),
+                "published": controls.Button(_("Published"), partial(self.move, start=0, **VERSIONS["published"])),
+                "repaired": controls.Button(_("Repaired"), partial(self.move, start=0, **VERSIONS["repaired"])),
             },
         )
 
@@ -148,14 +148,14 @@ class Traffic(AdvisingLab):
         run, fitted, forecast = self.fit.run, self.fit.predict(self.X), self.fit.predict(traffic.FUTURE_X)
         epochs = np.geomspace(1, max(run.epochs, 1), CURVE_POINTS).round().astype(int)
         errors = np.append(run.errors, np.nan)[epochs - 1]  # no point if epoch 1 diverged
-        self._curve.set_data(epochs, errors.clip(*ERROR_LIMITS))
+        self._curve.set_data(epochs, errors.clip(min=ERROR_LIMITS[0] / 10))
         for target, (fit_line, forecast_marks) in enumerate(zip(self._fits, self._forecasts, strict=True)):
             fit_line.set_data(traffic.YEARS, fitted[:, target])
             forecast_marks.set_data(traffic.FUTURE_YEARS, forecast[:, target])
             for line in (fit_line, forecast_marks):
                 line.set_visible(run.outcome != "diverged")
             shown = [] if run.outcome == "diverged" else [*fitted[:, target], *forecast[:, target]]
-            _make_room(self.figure.axes[1 + target], shown, self.T[:, target].max())
+            make_room(self.figure.axes[1 + target], shown, (0, HEADROOM * self.T[:, target].max()))
         if run.outcome == "diverged":
             return self.advise()
         ending = _("It met the goal at epoch {epoch:,}.") if run.outcome == "goal" else _("It ran to epoch {epoch:,}.")
@@ -214,19 +214,6 @@ class Traffic(AdvisingLab):
             return Advice("unreachable", text), plans(LINEAR_OUTPUT)
         if run.outcome == "goal" and settings["monitor"] == "last_sample":
             return Advice("stopped_early", _("It stopped too soon, on one sample's error.")), plans(ALL_SAMPLES)
-        if is_saturated(self.network, data.X):
-            text = _("Saturated: a whole layer sits on the sigmoid's flat ends, so it hardly learns.")
-            return Advice("saturated", text), plans()
-        if rate > matching:
-            return Advice("unsettled", _("Oscillating: each sample's step moves the weights too far.")), plans()
+        kind = trouble(run.errors, self.network, data.X) or "crawling"
         faster = change_rate(rate, float(f"{min(3 * rate, 1):.2g}"))
-        return Advice("slow", _("Crawling: the error is falling, but slowly.")), [[new_rate], [faster], repair]
-
-
-def _make_room(axes: Axes, values: list[float], record: float) -> None:
-    """Widens the usual limits to hold `values`, in coarse steps, since new limits redraw the whole figure."""
-    step, margin = HEADROOM * record / 8, 0.03 * record
-    lowest, highest = min(values, default=0), max(values, default=0) + margin
-    limits = min(0, step * np.floor(lowest / step)), max(HEADROOM * record, 2 * step * np.ceil(highest / step / 2))
-    if limits != axes.get_ylim():
-        axes.set_ylim(*limits)
+        return finding(kind), plans() if rate > matching else [[new_rate], [faster], repair]
