@@ -26,7 +26,7 @@ const KINDS = {
   slider(box, facts, report, link) {
     const track = labelled(box, facts.label, "input", "bp-track", { type: "range" });
     const number = add(box, "input", "bp-number", { type: "text", ariaLabel: facts.label, autocomplete: "off" });
-    let isHeld, isEdited, inUse;
+    let isEdited, inUse;
     const write = (text) => {
       track.ariaValueText = inUse = text;
       if (isEdited || number.value === text) return;
@@ -38,8 +38,7 @@ const KINDS = {
       else if (isEdited) number.value = inUse;
       isEdited = false;
     };
-    track.onpointerdown = () => link.hold((isHeld = true));
-    track.onpointerup = track.onpointercancel = track.onblur = () => isHeld && link.hold((isHeld = false));
+    track.onpointerdown = () => link.hold(true);
     track.oninput = () => {
       const stop = facts.options[track.value];
       write(stop ? `${+stop}` : track.valueAsNumber.toFixed(facts.decimals).replace("-", "−"));
@@ -93,12 +92,16 @@ function controlPanel(parent, state, link) {
       buttons[n].hidden = isHidden;
       buttons[n].classList.toggle("bp-primary", isPrimary);
     });
-    controls.forEach(({ name, box, facts, show, reportedIn }, n) => {
+    controls.forEach((control, n) => {
+      const { name, box, facts, show, reportedIn } = control;
+      if (name === state.refusal[0] && refusal.parentElement !== box) box.append(refusal);
+      const news = JSON.stringify([state.controls[n], state.values[name], reportedIn]);
+      // An answer to an earlier move would pull the control from under the hand.
+      if (answered < reportedIn || news === control.news) return;
+      control.news = news;
       Object.assign(facts, state.controls[n][1]);
       for (const field of box.querySelectorAll("input, select")) field.disabled = facts.disabled;
-      // An answer to an earlier move would pull the control from under the hand.
-      if (answered >= reportedIn) show(state.values[name]);
-      if (name === state.refusal[0] && refusal.parentElement !== box) box.append(refusal);
+      show(state.values[name]);
     });
     refusal.hidden = !state.refusal.length;
     if (!refusal.hidden && refusal.textContent !== state.refusal[1]) refusal.textContent = state.refusal[1];

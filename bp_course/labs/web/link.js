@@ -4,10 +4,10 @@ const FRAME_TIME = 50; // of the connection, for one frame in motion
 const ENVELOPE = 2500; // bytes that Jupyter adds to an answer
 const FIRST_SPEED = 1200; // bytes in a ms: enough for sharp frames, until the connection has shown otherwise
 const SAMPLES = 9;
-const TICK = 4;
+const TICK = 4; // the shortest interval that a browser keeps to
 const SHORTEST_PACE = 8;
 const MOST_UNDER_WAY = 5;
-const PATIENCE = 3000; // after which a request counts as lost
+const PATIENCE = 3000;
 // How long the lab must stand still before it is sharpened, does its slow work, and renews the notebook's picture.
 const WAITS = { held: { sharpen: 300, rest: 1500, keep: Infinity }, free: { sharpen: 0, rest: 250, keep: 1000 } };
 
@@ -75,8 +75,13 @@ class Link {
   }
 
   hold(isHeld) {
+    if (this.isHeld && !isHeld) setTimeout(() => this.schedule()); // once the release itself has been told
     this.isHeld = isHeld;
-    if (!isHeld) setTimeout(() => this.schedule());
+  }
+
+  /** When the requests under way count as lost. The wait doubles, because the kernel may only be running a cell. */
+  get lostAt() {
+    return this.sentAt + Math.max(PATIENCE, this.sentAt - Math.min(...this.underWay.values()));
   }
 
   /** What is wanted next, as [the time from which it is wanted, the request's fields]. */
@@ -86,7 +91,7 @@ class Link {
     const nextAdvance = framesPerSecond ? this.advancedAt + 1000 / framesPerSecond : Infinity;
     if (this.next) return [now, nextAdvance <= now + SHORTEST_PACE ? { ...this.next, advance: true } : this.next];
     if (nextAdvance < Infinity) return [nextAdvance, { advance: true }];
-    if (this.underWay.size) return [Math.max(...this.underWay.values()) + PATIENCE, { width: this.width }];
+    if (this.underWay.size) return [this.lostAt, { width: this.width }];
     if (sharp === false) return [this.changedAt + waits.sharpen, { sharp: true }];
     if (hasty) return [this.changedAt + waits.rest, { rest: true, sharp: true }];
     return [this.isUnkept ? this.changedAt + waits.keep : Infinity, { keep: true }];
@@ -96,7 +101,7 @@ class Link {
   allowed() {
     if (!this.underWay.size) return -Infinity;
     const room = Math.min(2 + Math.floor(Math.min(...this.roundTrips) / this.pace), MOST_UNDER_WAY);
-    return this.sentAt + (this.underWay.size < room ? this.pace : PATIENCE);
+    return this.underWay.size < room ? this.sentAt + this.pace : this.lostAt;
   }
 
   schedule() {

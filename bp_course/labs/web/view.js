@@ -1,9 +1,11 @@
 // The page's side of a lab: it lays the parts out, and paints frames. Every word that it shows comes from Python.
 
-/** Counts touches, and keeps Jupyter's shortcuts from taking the keys that are pressed in `el`. */
+/** Follows touches, and keeps Jupyter's shortcuts from taking the keys that are pressed in `el`. */
 function listenToHands(el, link, signal) {
   const onTouch = (event) => event.repeat || link.touches++;
   for (const type of ["pointerdown", "keydown"]) el.addEventListener(type, onTouch, { capture: true, signal });
+  const onLift = () => link.hold(false);
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, onLift, { capture: true, signal });
   const onKey = (key) => {
     const isForJupyter = key.ctrlKey || key.metaKey || key.altKey || (key.shiftKey && key.key === "Enter");
     if (el.contains(key.target)) key.target.toggleAttribute("data-lm-suppress-shortcuts", !isForJupyter);
