@@ -55,11 +55,11 @@ def routes(place: Mapping[Node, tuple[int, int]]) -> list[tuple[Node, Node, floa
     for meeting in halfway.values():
         ends = [tuple(corners) for corners in meeting]
         crossing = list(dict.fromkeys(ends))
-        for index, ((left, bottom), (right, top)) in enumerate(ends):
+        for index, ((x0, y0), (x1, y1)) in enumerate(ends):
             # Arrows that cross have their middles at different points along them. Twins are bent apart.
             along = 0.5 + APART * (crossing.index(ends[index]) - (len(crossing) - 1) / 2) * 2 / len(crossing)
             aside = APART * (ends[:index].count(ends[index]) - (ends.count(ends[index]) - 1) / 2)
-            meeting[index].insert(1, (left + along * (right - left), bottom + along * (top - bottom) + aside))
+            meeting[index].insert(1, (x0 + along * (x1 - x0), y0 + along * (y1 - y0) + aside))
     return arrows
 
 
