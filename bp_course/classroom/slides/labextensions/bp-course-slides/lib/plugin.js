@@ -1,4 +1,5 @@
 // Adds the command that shows the open notebook as slides. The schema puts it in the toolbar and the View menu.
+import { followLinksToHeadings } from "./links.js";
 import { Show } from "./show.js";
 
 /** The labels from slides/__init__.py, in the language of JupyterLab's menus. */
@@ -8,6 +9,7 @@ function words() {
 }
 
 function activate(app) {
+  followLinksToHeadings(app);
   const href = new URL("slides.css", import.meta.url);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   const hasNotebook = () => Boolean(app.shell.currentWidget?.content?.notebookConfig);
