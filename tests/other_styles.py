@@ -1,4 +1,4 @@
-"""Right answers to the exercises that ask for a function, in styles unlike the worked answers."""
+"""Right answers, in styles unlike the worked answers."""
 
 from textwrap import dedent
 
@@ -150,6 +150,76 @@ _INDENTED = {
         """
         def prelu_back(Z, s, A_bar):
             return A_bar * ((Z > 0) + s * (Z <= 0)), np.einsum("sj,sj->j", A_bar, np.minimum(Z, 0))
+        """,
+    ],
+    "fourth_power_gradient": [
+        """
+        y, t, x1 = sp.symbols("y t x1")
+        fourth_power_gradient = sp.expand(x1 * (t - y)**3 * (y*y - y))
+        """,
+    ],
+    "tanh_slope": [
+        """
+        tanh_slope = 1 / sp.cosh(sp.Symbol("z")) ** 2
+        """,
+        """
+        a = sp.Symbol("a")
+        tanh_slope = (1-a) * (1+a)
+        """,
+    ],
+    "tanh_delta": [
+        """
+        a_, u_, v_, delta_u_, delta_v_ = sp.symbols("a u v delta_u delta_v")
+        tanh_delta = (1 - a_) * (1 + a_) * u_ * delta_u_ + v_ * delta_v_ - a_ * a_ * v_ * delta_v_
+        """,
+        """
+        a_, u_, v_, delta_u_, delta_v_ = sp.symbols("a u v delta_u delta_v")
+        tanh_delta = (u_ * delta_u_ + v_ * delta_v_) / sp.cosh(sp.Symbol("z")) ** 2
+        """,
+    ],
+    "training_step": [
+        """
+        def two_layer_gradients(W1, b1, W2, b2, X, T):
+            A = bp.sigmoid(X @ W1.T + b1)
+            Y = bp.sigmoid(A @ W2.T + b2)
+            delta2 = (Y - T) * Y * (1 - Y)  # (3.6)
+            delta1 = (delta2 @ W2) * A * (1 - A)  # (3.7)
+            dW2, db2 = delta2.T @ A, delta2.sum(axis=0)  # (3.8), (3.9)
+            dW1, db1 = delta1.T @ X, delta1.sum(axis=0)
+            return dW1, db1, dW2, db2
+        def training_step(W1, b1, W2, b2, X, T, learning_rate):
+            gradients = two_layer_gradients(W1, b1, W2, b2, X, T)
+            return [old - learning_rate * gradient for old, gradient in zip((W1, b1, W2, b2), gradients)]
+        """,
+    ],
+    "toolbox_momentum": [
+        """
+        eta, alpha, g, lam = sp.symbols("eta alpha g lambda")
+        toolbox_momentum = {
+            "steady_step": -(1 - alpha) * eta * g / (1 - alpha),
+            "largest_rate": (2 + 2 * alpha) / (lam - alpha * lam),
+        }
+        """,
+    ],
+    "polyak_in_a_bowl": [
+        """
+        w_, lambda_ = sp.symbols("w lambda")
+        polyak_in_a_bowl = {"rate": 0.5 / lambda_, "new_w": w_ / 2}
+        """,
+    ],
+    "digit_gradients": [
+        """
+        def digit_gradients(W1, b1, W2, b2, X, T):
+            A = np.tanh(X @ W1.T + b1)
+            Y = bp.softmax(A @ W2.T + b2)
+            back = np.einsum("sk,kj->sj", Y - T, W2) * (1 - A) * (1 + A)
+            return sum(map(np.outer, back, X)), sum(back), sum(map(np.outer, Y - T, A)), sum(Y - T)
+        """,
+    ],
+    "squared_softmax_delta": [
+        """
+        y1_, y2_, y3_, t1_, t2_, t3_ = sp.symbols("y1 y2 y3 t1 t2 t3")
+        squared_softmax_delta = y1_ * (y2_ * (y1_ - t1_ - y2_ + t2_) + y3_ * (y1_ - t1_ - y3_ + t3_))
         """,
     ],
 }

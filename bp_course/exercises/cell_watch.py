@@ -32,6 +32,7 @@ def _explain_cell(outcome: Any) -> None:
 def _advice_on(outcome: Any, shell: Any) -> Iterator[str]:
     if outcome.error_before_exec:
         yield slips.unreadable_sign(outcome.error_before_exec)
+    if outcome.error_before_exec or "check" not in outcome.info.raw_cell:
         return
     cell, variables = ast.parse(shell.transform_cell(outcome.info.raw_cell)), shell.user_ns
     nodes = list(ast.walk(cell))

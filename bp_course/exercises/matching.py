@@ -70,7 +70,8 @@ class Matcher:
     def _fit(self, got: Array, wanted: Array) -> float:
         with np.errstate(all="ignore"):
             factor = float(got @ wanted / (wanted @ wanted))
-        fits = np.isfinite(factor) and abs(factor) > 1e-6 and self.same(got / factor, wanted)
+        # Both ways round, because any two arrays are the same once they are scaled down to nearly zero.
+        fits = 1e-6 < abs(factor) < np.inf and self.same(got / factor, wanted) and self.same(got, wanted * factor)
         return factor if fits else 0
 
 

@@ -18,6 +18,9 @@ LABEL_OFFSETS = [(0, 15), (-19, 0), (19, 0), (0, -16)]  # one side each, because
 
 
 def _draw_hidden_space(axes: Axes, net: bp.Network) -> None:
+    if net.sizes[1] != 2:  # a student who tries another size still gets to the rest of the lesson
+        axes.text(0.5, 0.5, _("This picture needs\ntwo hidden units."), ha="center")
+        return
     side = np.linspace(-0.3, 1.3, 100)
     output_layer = bp.Network(net.weights[1:], net.biases[1:], net.activations[1:])
     outputs = output_layer.predict(np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)).reshape(len(side), -1)
@@ -60,20 +63,20 @@ def _signed(value: float) -> str:
 
 @picture
 def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
-    """Draws a bar for each weight into each of two hidden units.
+    """Draws a bar for each weight into each hidden unit.
 
     Parameters
     ----------
     net : Network
-        A network whose first layer has two units.
+        A network with a few units in its first layer.
 
     Returns
     -------
     Picture
     """
-    figure, pair = panels(2, size=(8.5, 3), sharey=True)
+    figure, (row,) = panels(net.sizes[1], size=(8.5, 3), sharey=True, squeeze=False)
     places = np.arange(1, net.sizes[0] + 1)
-    for unit, (axes, weights, bias) in enumerate(zip(pair, net.weights[0], net.biases[0], strict=True), start=1):
+    for unit, (axes, weights, bias) in enumerate(zip(row, net.weights[0], net.biases[0], strict=True), start=1):
         bars = axes.bar(places, weights, color=[RED if weight > 0 else BLUE for weight in weights])
         axes.bar_label(bars, fmt=_signed, padding=2)
         axes.axhline(0, color=GREY, linewidth=1)
@@ -83,5 +86,5 @@ def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
             xticks=places,
             ymargin=0.15,
         )
-    pair[0].set_ylabel(_("weight"))
-    return figure, _("Bar charts of the weights from each input into the two hidden units.")
+    row[0].set_ylabel(_("weight"))
+    return figure, _("Bar charts of the weights from each input into each hidden unit.")

@@ -49,6 +49,8 @@ def test_no_cell_stops_on_an_assertion(lesson):
 def named_numbers(node):
     """Pairs of a name and the expression that gives it a value, in the piece of code `node`."""
     match node:
+        case ast.Call(func=ast.Attribute(attr="random"), args=[ast.List(elts=[_, *hidden, _]), *_]):
+            yield "hidden", ast.List(hidden)
         case ast.keyword(arg=str(name), value=value):
             yield name, value
         case ast.arguments(args=arguments, defaults=defaults):
@@ -76,7 +78,7 @@ def with_other_numbers(cell):
             match getattr(number, "value", None):
                 case int(old) if kind in AMOUNTS and old > 2:
                     number.value = max(2, old // rng.randint(5, 15))  # less work also keeps this test quick
-                case int(old) if kind in SIZES and old > 2 or kind == "seed":
+                case int(old) if kind in SIZES and (old > 1 or kind == "seed"):
                     number.value = old + rng.randint(1, 2)
                 case int(old) | float(old) if kind in SETTINGS:
                     number.value = round(old * rng.uniform(0.5, 0.9), 8)

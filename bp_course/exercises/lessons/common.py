@@ -13,11 +13,13 @@ GRADIENTS = {
 
 
 def brackets(*terms: str) -> Mistake:
-    """The mistake of leaving out the brackets round one of the `terms`."""
+    """The mistake of leaving out the brackets round one of the `terms`, or round them all."""
+    edits = [{f" ({term})": f" {term}"} for term in terms]
     return Mistake(
         "A pair of brackets is missing. Python does `**` first, then `*`, `/` and `@`, and only then `+` and `-`. "
         "So `u * 1 - v` is not `u * (1 - v)`.",
-        *({f" ({term})": f" {term}"} for term in terms),
+        *edits,
+        {old: new for edit in edits for old, new in edit.items()},
     )
 
 
@@ -68,16 +70,19 @@ def _wrong_forms(right: str, net_inputs: dict[str, str], forms: dict[str, list[s
     return [mistake for mistake in found if mistake.edits]
 
 
+SKIPPING = Mistake(
+    "The hidden δ skips the output weights. In (3.7), each output's δ comes back through `W2`.",
+    {"(delta2 @ W2)": "delta2"},
+    {"(delta2 @ W2)": "delta2.sum(axis=1, keepdims=True)"},
+)
+SLOPE_AS_A_MATRIX = Mistake(
+    "Each δ meets only its own slope, so that product is `*`, not `@`.", {") * A * (1 - A)": ") @ (A * (1 - A))"}
+)
 SENDING_BACK = [
     Mistake(
         "The hidden δ sums over the wrong index. (3.3) sums over the outputs k, which are the columns of `delta2` and "
         "the rows of `W2`. That is `delta2 @ W2`, in this order and with no transpose.",
         *({"delta2 @ W2": product} for product in ("delta2 @ W2.T", "W2 @ delta2", "W2.T @ delta2")),
-    ),
-    Mistake(
-        "The hidden δ skips the output weights. In (3.7), each output's δ comes back through `W2`.",
-        {"(delta2 @ W2)": "delta2"},
-        {"(delta2 @ W2)": "delta2.sum(axis=1, keepdims=True)"},
     ),
     Mistake("`*` multiplies entry by entry and adds nothing. The sum in (3.7) needs `@`.", {"2 @ W2": "2 * W2"}),
 ]
@@ -97,7 +102,7 @@ TWO_LAYERS = [
         "Those are the weights after a step. Return the gradients themselves: the training loop takes the step.",
         *(
             {RETURNED: f"return [old - {rate} * new for old, new in zip((W1, b1, W2, b2), (dW1, db1, dW2, db2))]"}
-            for rate in (0.01, 0.1, 0.5, 1, 2)
+            for rate in (0.01, 0.05, 0.1, 0.2, 0.5, 1, 2)
         ),
     ),
     Mistake(
@@ -106,6 +111,7 @@ TWO_LAYERS = [
         {"Y - T": "(Y - T) / len(X)"},
         {"Y - T": "2 * (Y - T) / len(X)"},
         {BIAS_SUM: ".mean(axis=0)"},
+        {"delta1.sum": "delta1.mean"},
     ),
     Mistake(
         "Your code suits another layout of the arrays. Here each sample is a row, and weights have shape "

@@ -151,9 +151,6 @@ EXERCISES = [
             "The chain is still ∂E/∂y · ∂y/∂z · ∂z/∂w₁. Which of the three involve E?",
             "The derivative of ¼u⁴ is u³. In Python, that is `u ** 3`.",
         ],
-        alternatives=[
-            'y, t, x1 = sp.symbols("y t x1")\nfourth_power_gradient = sp.expand(x1 * (t - y)**3 * (y*y - y))'
-        ],
     ),
     Function(
         name="learn_from_one",
@@ -196,6 +193,10 @@ EXERCISES = [
             Mistake("The learning rate is missing: see (1.3).", {"learning_rate * ": ""}),
             brackets("y - t", "1 - y"),
             *sigmoid_slope(y="(w @ x + b)"),
+            Mistake(
+                "Those are the gradients. Take the step (1.3) too.",
+                {"w - learning_rate * ": "", "b - learning_rate * ": ""},
+            ),
             Mistake("The output is y = σ(z), and the sigmoid is missing: see (1.1).", {"bp.sigmoid(": "("}),
             Mistake(THRESHOLD, {"x + b": "x - b"}),
             Mistake(

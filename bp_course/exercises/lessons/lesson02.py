@@ -109,10 +109,6 @@ EXERCISES = [
             "Call the top u and the bottom v. What are u′ and v′?",
             "u′ = v and v′ = u. Put them into the quotient rule, (u′v − uv′) / v², and remember that u / v = a.",
         ],
-        alternatives=[
-            'tanh_slope = 1 / sp.cosh(sp.Symbol("z")) ** 2',
-            'a = sp.Symbol("a")\ntanh_slope = (1-a) * (1+a)',
-        ],
     ),
     Function(
         name="sigmoid_and_slope",

@@ -2,7 +2,7 @@
 
 from bp_course.exercises import Expression, Function, Mistake, Numbers
 
-from .common import NO_HIDDEN_SLOPE, SENDING_BACK, brackets, sigmoid_slope, tanh_slope
+from .common import NO_HIDDEN_SLOPE, SENDING_BACK, SKIPPING, SLOPE_AS_A_MATRIX, brackets, sigmoid_slope, tanh_slope
 
 chain_by_hand = Numbers(
     name="chain_by_hand",
@@ -76,10 +76,6 @@ tanh_delta = Expression(
         "Write out the sum in (3.3). It has two terms.",
         "Each term is a δ times the weight that it comes back through.",
     ],
-    alternatives=[
-        TANH_SYMBOLS + "tanh_delta = (1 - a_) * (1 + a_) * u_ * delta_u_ + v_ * delta_v_ - a_ * a_ * v_ * delta_v_",
-        TANH_SYMBOLS + 'tanh_delta = (u_ * delta_u_ + v_ * delta_v_) / sp.cosh(sp.Symbol("z")) ** 2',
-    ],
 )
 
 hidden_deltas = Function(
@@ -108,10 +104,8 @@ hidden_deltas = Function(
         Mistake(NO_HIDDEN_SLOPE, {" * A * (1 - A)": ""}),
         *sigmoid_slope(A=""),
         *SENDING_BACK,
-        Mistake(
-            "Each δ meets only its own slope, so that product is `*`, not `@`.",
-            {") * A * (1 - A)": ") @ (A * (1 - A))"},
-        ),
+        SKIPPING,
+        SLOPE_AS_A_MATRIX,
         brackets("1 - A"),
     ],
     hints=[

@@ -13,7 +13,16 @@ from bp_course.language import _
 from bp_course.problems import datasets
 from bp_helpers import Array
 
-from .common import BIAS_SUM, GRADIENTS, NO_HIDDEN_SLOPE, TWO_LAYERS, brackets, sigmoid_slope
+from .common import (
+    BIAS_SUM,
+    GRADIENTS,
+    NO_HIDDEN_SLOPE,
+    SKIPPING,
+    SLOPE_AS_A_MATRIX,
+    TWO_LAYERS,
+    brackets,
+    sigmoid_slope,
+)
 
 SOLVED_WITHIN, MOST_EPOCHS = 0.4, 2000
 
@@ -157,6 +166,8 @@ two_layer_gradients: Function = Function(
         ),
         MOVED_FIRST,
         *TWO_LAYERS,
+        SKIPPING,
+        SLOPE_AS_A_MATRIX,
         brackets("Y - T", "1 - Y", "1 - A"),
         Mistake(
             "There is a factor of 1/(samples × outputs), which comes from the mean squared error. "
@@ -252,14 +263,6 @@ training_step = Function(
         "The signs are right: `T - Y` with `+=` is the same as `Y - T` with `-=`.",
         "Every line is right by itself. Look at their order.",
         "Which `W2` does `d1` see: the one that the forward pass used?",
-    ],
-    alternatives=[
-        two_layer_gradients.solution
-        + """
-def training_step(W1, b1, W2, b2, X, T, learning_rate):
-    gradients = two_layer_gradients(W1, b1, W2, b2, X, T)
-    return [old - learning_rate * gradient for old, gradient in zip((W1, b1, W2, b2), gradients)]
-"""
     ],
 )
 

@@ -157,15 +157,6 @@ toolbox_momentum = Expression(
         "There is no need to start again. This is (5.1) with a different learning rate. Which?",
         "Wherever (5.2) and (5.3) have η, write (1 − α)η.",
     ],
-    alternatives=[
-        """
-        eta, alpha, g, lam = sp.symbols("eta alpha g lambda")
-        toolbox_momentum = {
-            "steady_step": -(1 - alpha) * eta * g / (1 - alpha),
-            "largest_rate": (2 + 2 * alpha) / (lam - alpha * lam),
-        }
-        """
-    ],
     afterword="So at α = 0.9, a rate copied from the toolbox gives steps ten times as long in our rule.",
 )
 

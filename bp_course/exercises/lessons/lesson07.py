@@ -153,12 +153,6 @@ EXERCISES = [
             Mistake("The step is −η times the gradient, λw: see (1.3).", {"rate_ * g_": "rate_ * w_"}),
         ],
         hints=["The gradient is g = λw. With one weight, ‖g‖² is just g².", "The new weight is w − ηg."],
-        alternatives=[
-            """
-            w_, lambda_ = sp.symbols("w lambda")
-            polyak_in_a_bowl = {"rate": 0.5 / lambda_, "new_w": w_ / 2}
-            """
-        ],
         afterword="It goes halfway, because the slope falls on the way down. But it does so in any bowl, untuned.",
     ),
     Function(

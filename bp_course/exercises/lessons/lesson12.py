@@ -5,10 +5,11 @@ import numpy as np
 import bp_helpers as bp
 from bp_course.exercises import Expression, Function, Mistake, Numbers
 
-from .common import GRADIENTS, NO_HIDDEN_SLOPE, TWO_LAYERS, brackets, tanh_slope
+from .common import GRADIENTS, NO_HIDDEN_SLOPE, SKIPPING, TWO_LAYERS, brackets, tanh_slope
 
 NO_SLOPE = "The output δ has a slope in it, or a part of one. With softmax and cross-entropy that cancels: see (12.5)."
 ONE_CLASS = "Every class has a δ, not only the true one. Where t = 0, it is y − 0: see (12.5)."
+ONE_TOTAL = "The total is that of the whole batch. Each row needs its own: see (12.1)."
 OVER_SAMPLES = (
     "`axis=0` runs over the samples, and so does Python's own `sum`. Softmax works within one sample, over its "
     "classes: that is `axis=1`."
@@ -76,7 +77,7 @@ safe_softmax = Function(
     returns=["Y"],
     mistakes=[
         Mistake(FLAT, {"1, keepdims=True))": "1))"}, {"sum(axis=1, keepdims=True)": "sum(axis=1)"}),
-        Mistake("The total is that of the whole batch. Each row needs its own: see (12.1).", {"sum(axis=1, ": "sum("}),
+        Mistake(ONE_TOTAL, {"sum(axis=1, ": "sum("}),
         Mistake("One largest value still serves the whole batch. Each row needs its own.", {"max(axis=1, ": "max("}),
         Mistake(OVER_SAMPLES, {"Z.max(axis=1": "Z.max(axis=0"}, {"sum(axis=1": "sum(axis=0"}, {"axis=1": "axis=0"}),
         Mistake(
@@ -104,11 +105,6 @@ def _softmax_over(total: str) -> dict[str, str]:
     return {"bp.softmax": f"(lambda Z: np.exp(Z) / np.exp(Z).sum({total}))"}
 
 
-FORWARD = """
-        def digit_gradients(W1, b1, W2, b2, X, T):
-            A = np.tanh(X @ W1.T + b1)
-            Y = bp.softmax(A @ W2.T + b2)"""
-
 digit_gradients = Function(
     name="digit_gradients",
     title="the gradients of a classifier",
@@ -124,8 +120,10 @@ digit_gradients = Function(
             dW1, db1 = ..., ...
             return dW1, db1, dW2, db2
     """,
-    solution=FORWARD
-    + """
+    solution="""
+        def digit_gradients(W1, b1, W2, b2, X, T):
+            A = np.tanh(X @ W1.T + b1)
+            Y = bp.softmax(A @ W2.T + b2)
             delta2 = Y - T
             delta1 = (delta2 @ W2) * (1 - A**2)
             dW1, db1 = delta1.T @ X, delta1.sum(axis=0)
@@ -137,7 +135,7 @@ digit_gradients = Function(
     meanings=GRADIENTS,
     mistakes=[
         Mistake(NO_SLOPE, {"Y - T": "(Y - T) * Y * (1 - Y)"}, {"Y - T": "(Y - T) * Y"}),
-        Mistake("The total is that of the whole batch. Each row needs its own: see (12.1).", _softmax_over("")),
+        Mistake(ONE_TOTAL, _softmax_over("")),
         Mistake(OVER_SAMPLES, _softmax_over("axis=0")),
         Mistake(FLAT, _softmax_over("axis=1")),
         Mistake("The output layer is a softmax here, not sigmoids: see (12.1).", {"bp.softmax": "bp.sigmoid"}),
@@ -147,6 +145,7 @@ digit_gradients = Function(
         Mistake(NO_HIDDEN_SLOPE, {" * (1 - A**2)": ""}),
         *tanh_slope(A="(X @ W1.T + b1)"),
         *TWO_LAYERS,
+        Mistake(SKIPPING.message, SKIPPING.edits[0]),  # softmax's δs add up to 0, so their sum is no evidence
         brackets("1 - A**2"),
     ],
     hints=[
@@ -156,13 +155,6 @@ digit_gradients = Function(
         "The rest is as in lesson 03: `delta1.T @ X`, `delta1.sum(axis=0)`, and the same for layer 2.",
     ],
     afterword="Run the next code cell, and it will train with your function.",
-    alternatives=[
-        FORWARD
-        + """
-            back = np.einsum("sk,kj->sj", Y - T, W2) * (1 - A) * (1 + A)
-            return sum(map(np.outer, back, X)), sum(back), sum(map(np.outer, Y - T, A)), sum(Y - T)
-        """
-    ],
 )
 
 rare_class = Numbers(
@@ -241,9 +233,6 @@ squared_softmax_delta = Expression(
         "∂y₁/∂z₁ = y₁(1 − y₁), ∂y₂/∂z₁ = −y₂y₁, and ∂y₃/∂z₁ = −y₃y₁.",
     ],
     afterword="Every term has the factor y₁, so δ₁ goes to 0 with it, even when t₁ = 1.",
-    alternatives=[
-        SYMBOLS + "squared_softmax_delta = y1_ * (y2_ * (y1_ - t1_ - y2_ + t2_) + y3_ * (y1_ - t1_ - y3_ + t3_))"
-    ],
 )
 
 EXERCISES = [softmax_by_hand, safe_softmax, digit_gradients, rare_class, squared_softmax_delta]

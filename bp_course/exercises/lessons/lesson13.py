@@ -53,9 +53,12 @@ first_delta: Function = Function(
             {"net_inputs[layer]": "net_inputs[layer + 1]"},
         ),
         Mistake("The transpose belongs to the forward pass. (13.2) has none.", {"layer + 1])": "layer + 1].T)"}),
+        Mistake("δ goes from the last layer to the first, so the loop must run backwards.", {"reversed": ""}),
+        brackets("net_inputs[layer] > 0"),
         Mistake("The slope of ReLU is missing: see (13.2).", {" * (net_inputs[layer] > 0)": ""}),
         Mistake(
-            "You multiplied by the output of ReLU. Its slope is 1 or 0.",
+            "You multiplied by the input or the output of ReLU. Its slope is 1 or 0.",
+            {" > 0": ""},
             {"(net_inputs[layer] > 0)": "bp.relu(net_inputs[layer])"},
         ),
         Mistake(
@@ -70,6 +73,10 @@ first_delta: Function = Function(
             "Your loop goes one layer too far, through W⁽¹⁾ to the inputs. δ⁽¹⁾ is the last δ, and it needs only W⁽²⁾.",
             {"range(len(weights) - 1)": "range(-1, len(weights) - 1)"},
             {"return delta": "return delta @ weights[0]"},
+            {
+                "delta = output_delta": "delta = output_delta * (net_inputs[-1] > 0)",
+                "return delta": "return delta @ weights[0]",
+            },
             {"return delta": "return delta @ weights[0] * (net_inputs[0] > 0)"},
         ),
         Mistake(
@@ -166,6 +173,7 @@ adam_update = Function(
             {"(1 - 0.9**": "((1 - 0.9) ** ", "(1 - 0.999**": "((1 - 0.999) ** "},
             *({f"{share}**count": f"{share}{rest}"} for share in (0.9, 0.999) for rest in ("", " * count")),
         ),
+        Mistake("`count` is k already: it is 1 in the first update.", {"**count": " ** (count + 1)"}),
         Mistake(
             "The means begin too small, so divide them by their corrections. Multiplying makes them smaller still.",
             {" / (1 - ": " * (1 - "},
@@ -212,7 +220,7 @@ leaky_variance = Expression(
     mistakes=[
         Mistake("The negative half is multiplied by s, so its mean square is multiplied by s².", {"s_**2": "s_"}),
         Mistake("That is the rule for plain ReLU. The negative half now adds something too.", {" + s_**2": ""}),
-        brackets("1 + s_**2", "n_ * (1 + s_**2)"),
+        brackets("n_ * (1 + s_**2)", "1 + s_**2"),
         Mistake("Each half of the net inputs holds only half of the mean square.", {"2 / (": "1 / ("}),
         Mistake(
             "A unit is on one side or the other, never both. Square each half, and then add.",
