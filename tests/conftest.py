@@ -15,6 +15,7 @@ SLOW = {
         "tests/browser/",
         "tests/site/",
         "tests/classroom/test_in_jupyterlab.py",
+        "tests/classroom/test_lesson_links.py",
         "tests/classroom/homework/test_printing.py",
     ],
     "runs programs": [
