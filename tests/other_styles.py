@@ -179,17 +179,9 @@ _INDENTED = {
     ],
     "training_step": [
         """
-        def two_layer_gradients(W1, b1, W2, b2, X, T):
-            A = bp.sigmoid(X @ W1.T + b1)
-            Y = bp.sigmoid(A @ W2.T + b2)
-            delta2 = (Y - T) * Y * (1 - Y)  # (3.6)
-            delta1 = (delta2 @ W2) * A * (1 - A)  # (3.7)
-            dW2, db2 = delta2.T @ A, delta2.sum(axis=0)  # (3.8), (3.9)
-            dW1, db1 = delta1.T @ X, delta1.sum(axis=0)
-            return dW1, db1, dW2, db2
         def training_step(W1, b1, W2, b2, X, T, learning_rate):
-            gradients = two_layer_gradients(W1, b1, W2, b2, X, T)
-            return [old - learning_rate * gradient for old, gradient in zip((W1, b1, W2, b2), gradients)]
+            (dW1, dW2), (db1, db2) = bp.gradients(bp.Network([W1, W2], [b1, b2], ["sigmoid"] * 2), X, T)
+            return [old - learning_rate * gradient for old, gradient in zip((W1, b1, W2, b2), (dW1, db1, dW2, db2))]
         """,
     ],
     "toolbox_momentum": [
