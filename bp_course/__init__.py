@@ -2,9 +2,5 @@
 
 import lazy_loader
 
-from . import _short_paths
-
-_short_paths.install()
-
 # The names are listed in __init__.pyi, and each loads on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -10,10 +10,10 @@ from . import methods as methods
 from . import toolbox as toolbox
 from . import traffic as traffic
 from .language import set_language as set_language
-from .own_data.classifying import classify as classify
-from .own_data.forecasting import forecast as forecast
-from .own_data.saved import load_model as load_model
-from .own_data.tables import read_table as read_table
+from .own_data.cleaning.sources import read_table as read_table
+from .own_data.jobs.calls import classify as classify
+from .own_data.jobs.calls import forecast as forecast
+from .own_data.results.saved import load_model as load_model
 from .training import Run as Run
 from .training import Trainer as Trainer
 from .training import sweep as sweep

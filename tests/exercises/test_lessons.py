@@ -12,8 +12,7 @@ from other_styles import OTHER_STYLES
 
 from bp_course.figures import still
 
-LEFT_OUT = {"11"}
-each_lesson = pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if lesson not in LEFT_OUT])
+each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
 # What a student would try is known by the last word of its name.
 AMOUNTS = {"epochs", "steps", "count", "seeds", "trials", "generations", "patience", "budgets"}

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from bp_course import classify, datasets, forecast, load_model
+from bp_course import classify, datasets, forecast, load_model, read_table
 
 PENGUINS = datasets.table("penguins")
 MEASURES = ["bill_length_mm", "flipper_length_mm"]
@@ -23,13 +25,11 @@ def birds():
     return classify(PENGUINS, [*MEASURES, "island"], "species", new=PENGUINS.loc[[0, 200, 300]])
 
 
-def test_classes_probabilities_and_a_stratified_backtest(birds):
+def test_classes_probabilities_and_a_test_of_every_row(birds):
     assert birds.predictions["species"].to_dict() == {0: "Adelie", 200: "Gentoo", 300: "Chinstrap"}
     np.testing.assert_allclose(birds.probabilities.sum(axis=1), 1)
     assert birds.probabilities.idxmax(axis=1).tolist() == birds.predictions["species"].tolist()
-    np.testing.assert_allclose(
-        birds.confusion.sum(axis=1), PENGUINS["species"].value_counts().sort_index() / 5, atol=1.1
-    )
+    np.testing.assert_allclose(birds.confusion.sum(axis=1), PENGUINS["species"].value_counts().sort_index(), atol=1)
     assert birds.backtest["species"]["classifier"] > 0.93 and birds.backtest["species"]["commonest class"] < 0.5
 
 
@@ -65,7 +65,7 @@ def test_numbered_classes_stay_whole_numbers_and_empty_ones_are_predicted():
 
 
 def test_forecast_points_to_classify():
-    assert "use classify" in said(forecast(blobs({1: 4, 2: 4, 3: 4}), "x", "kind"))
+    assert "classify them" in said(forecast(blobs({1: 4, 2: 4, 3: 4}), "x", "kind"))
     with pytest.raises(ValueError, match="use classify"):
         forecast(PENGUINS, MEASURES, "species")
 
@@ -77,13 +77,18 @@ def test_unequal_classes_and_a_class_with_one_row():
         "rare",
         "usual",
     ]
-    assert "too few rows to test, so do not trust what is said of them: 'lone'" in said(result)
-    assert "Of 2 held-back rows of 'rare', 2 were found" in said(result) and np.isfinite(result.metrics).all(axis=None)
+    assert result.per_class["recall"].tolist() == [0, 1, 1]
+    assert "Of 1 held-back rows of 'lone', 0 were found" in said(result) and np.isfinite(result.metrics).all(axis=None)
 
 
 def test_an_unseen_label_is_named(birds, capsys):
     assert birds.model.predict([47, 220, "Atlantis"])["species"].item() == "Gentoo"
-    assert "'Atlantis' in place of" in " ".join(capsys.readouterr().out.split())
+    assert "unknown label 'Atlantis'" in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_class_that_lies_in_small_differences_between_sensors():
+    table = read_table(Path(__file__).parents[1] / "data" / "faults" / "close_sensors.csv")
+    assert classify(table, list("abc"), "fault").backtest["fault"]["classifier"] > 0.97
 
 
 def test_hidden_insists_on_a_network():

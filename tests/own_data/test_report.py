@@ -1,6 +1,7 @@
 """What a report needs: metrics, pictures, a network of a given size, and one HTML file."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from bp_course import classify, forecast, read_table
 from bp_course.figures.forecasts import candidates
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+FAULTS = Path(__file__).parents[1] / "data" / "faults"
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +39,7 @@ def test_the_pictures_show_the_evidence(result):
     held = result.held_back
     np.testing.assert_array_equal(result.plot_fit().figure.axes[1].lines[0].get_xydata(), held[["actual", "forecast"]])
     np.testing.assert_allclose(
-        result.plot_residuals().figure.axes[0].lines[1].get_ydata(), held["actual"] - held["forecast"]
+        result.plot_residuals().figure.axes[0].lines[0].get_ydata(), held["actual"] - held["forecast"]
     )
     curves = [line.get_ydata() for line in result.plot_training().figure.axes[0].lines]
     assert len(curves) == 8 and all(curve[-1] < curve[0] / 10 for curve in curves)
@@ -45,7 +48,7 @@ def test_the_pictures_show_the_evidence(result):
     assert len(candidates(result, "y").figure.axes[0].lines) == 2
 
 
-@pytest.mark.parametrize("horizon, shape", [(None, "1-7-1"), (3, "8-7-1")])
+@pytest.mark.parametrize("horizon, shape", [(None, "1-7-1"), (3, "7-7-1")])
 def test_hidden_insists_on_a_network_and_the_notes_name_a_better_plain_model(horizon, shape):
     x, noise = np.random.default_rng(0).normal(size=(2, 30))
     table = pd.DataFrame({"year": range(1990, 2020), "x": x, "y": noise.cumsum()})
@@ -63,10 +66,45 @@ def test_a_report_is_one_file_in_which_users_text_stays_text(job, tmp_path):
     result = job(table, *table.columns[1:])
     result.report(tmp_path / "report.html", title="<em>报告")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    headings = ["Data notes", "Method", "Architecture", "Metrics", "Pictures", "Predictions"]
-    assert re.findall("<h2>(.*)</h2>", page) == headings and "No new rows" not in page
+    headings = ["Result", "Data", "Method", "Evaluation", "Notes"]
+    assert re.findall("<h2>(.*)</h2>", page) == headings
     assert not re.search("<(script|u|i|em)>|<b>{", page) and "&lt;u&gt;title" in page and "{{7*7}}" in page
-    assert re.findall('(?:src|href)="(.{10})', page) == ["data:image"] * (3 if job is classify else 5)
+    assert set(re.findall('(?:src|href)="(.{10})', page)) == {"data:image"}
+
+
+def test_a_report_tells_what_was_done_with_the_result_first():
+    table = read_table(FAULTS / "years_across.csv")
+    result = forecast(table, targets="国内生产总值(亿元)", horizon=5)
+    page = result.report_html()
+    assert re.findall(r"(?:Table|Figure) \d", page) == [
+        "Table 1",
+        "Figure 1",
+        "Table 2",
+        "Figure 2",
+        "Figure 3",
+        "Figure 4",
+    ]
+    assert page.index("<td>2028</td>") < page.index("<h2>Data") < page.index("Turned the table")
+    assert "from 2004 to 2023" in page and "with no network" in page and "<td>network</td>" in page
+    assert "Permutation importance" not in page and not re.search(r"\de\+\d", re.sub('src="[^"]*"', "", page))
+    assert (
+        all(len(line.get_ydata()) == 80 for line in result.plot_training().figure.axes[0].lines) and "80 epochs" in page
+    )
+    assert {
+        len(cell.partition(".")[2]) for cell in re.findall(r"<td>([\d.]+)</td>", page.partition("</table>")[0])
+    } == {0}
+
+
+def test_a_report_gives_the_unit_that_the_file_states():
+    result = forecast(read_table(FAULTS / "parts_and_total.xlsx"), targets="铁路 Railways", horizon=2)
+    assert "The file states the unit: 万人." in result.report_html()
+
+
+def test_a_target_for_each_hour_of_the_day_is_an_ordinary_job():
+    table = read_table(FAULTS / "day_curve.csv")
+    result = forecast(table, "temp", table.columns[1:], [50], quiet=True)
+    assert result.predictions.shape == (1, 24) and result.backtest.shape == (4, 24) and len(result.notes) < 15
+    assert len(result.plot().figure.axes) == 8
 
 
 def test_a_report_never_replaces_other_work(result, tmp_path):
@@ -82,7 +120,7 @@ def test_the_residual_pictures_count_each_row_once(rows, horizon):
     x, noise = np.random.default_rng(0).normal(size=(2, rows))
     result = forecast(pd.DataFrame({"x": x, "y": x + noise}), None if horizon else "x", "y", horizon=horizon)
     points, histogram = result.plot_residuals().figure.axes
-    predicted = rows - bool(horizon)  # nothing comes before a series' first row
+    predicted = result.held_back.index.nunique()
     assert sum(len(line.get_ydata()) for line in points.lines[:-1]) == predicted
     assert sum(bar.get_height() for bar in histogram.patches) == predicted
     held = result.held_back.query("`steps ahead` == 1") if horizon else result.held_back

@@ -24,8 +24,7 @@ TERMS = {
     "单击": "点击",
     "九成": "90%",
 }
-NOT_YET_REWORDED = {"messages/own_data", "pages/your-data", "lessons/11_your_own_data"}
-CATALOGUES = sorted({f"{path.parent.name}/{path.stem}" for path in LOCALES.glob("zh/*/*.po")} - NOT_YET_REWORDED)
+CATALOGUES = sorted({f"{path.parent.name}/{path.stem}" for path in LOCALES.glob("zh/*/*.po")})
 
 
 def listings(page, kind):

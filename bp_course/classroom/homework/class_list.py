@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bp_course.language import N_, _, sentences
-from bp_course.own_data.tables.cells import read_cells, read_file
+from bp_course.own_data.reading.cells import read_cells, read_file
 
 from .leading_zeros import restore_leading_zeros
 from .roll import Entry, students_among

@@ -1,55 +1,55 @@
-"""Lesson 11: upload a table, pick its columns, and get a forecast or a class, with a report."""
+"""Lesson 11: a form that takes a table and its columns, and gives a forecast or a class, with a report."""
 
+import base64
+import html
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import ipywidgets
-import numpy as np
 import pandas as pd
 
+from bp_course.checks import require_one_of
+from bp_course.figures.still import Picture
 from bp_course.files import write_whole
-from bp_course.labs import controls
-from bp_course.labs.lab import Lab
-from bp_course.language import N_, _, pgettext, sentences
-from bp_course.own_data import plots
-from bp_course.own_data.classifying import Classification, classify
-from bp_course.own_data.forecasting import Forecast, forecast
-from bp_course.own_data.results.formats import spreadsheet_csv
-from bp_course.own_data.suggestions import Job, Suggestions
-from bp_course.own_data.tables import parse_table
-from bp_course.own_data.tables.limits import MAX_BYTES
-from bp_course.own_data.tables.notes import first_few
-from bp_course.own_data.tables.numerals import DecimalMarkError
-from bp_course.own_data.tables.typed_rows import read_rows, split_rows, write_cell
-from bp_course.own_data.tables.workbooks import sheet_names
-from bp_course.own_data.time import DateOrderError
+from bp_course.labs.cells import close_with_this_cell
+from bp_course.labs.page import Page
+from bp_course.labs.upload import Upload
+from bp_course.language import N_, _, current_language, listed, pgettext, using_language
+from bp_course.own_data.cleaning.sources import from_file, from_frame
+from bp_course.own_data.cleaning.table import Table
+from bp_course.own_data.jobs.calls import classify, forecast
+from bp_course.own_data.reading.limits import MAX_BYTES
+from bp_course.own_data.reading.workbooks import sheet_names
+from bp_course.own_data.results import report
+from bp_course.own_data.results.result import Classification, Forecast
+from bp_course.own_data.wording import Question, first_few
 from bp_course.problems import datasets
 
-from .own_data_parts import Ticks, as_list, as_table, link, text_box
+from .own_data_parts import CLASSES, HORIZON, INPUTS, first_choice, inputs_for, targets_for, typed_rows, without_rows
 
 # The job that each shipped table opens with, and its target and inputs for each job.
-EXAMPLES: dict[str, dict[Job, tuple[str, list[str]]]] = {
-    N_("traffic"): {Job.HORIZON: ("passengers", []), Job.INPUTS: ("passengers", ["people", "vehicles", "road_area"])},
-    N_("sunspots"): {Job.HORIZON: ("sunspots", [])},
+EXAMPLES: dict[str, dict[str, tuple[str, list[str]]]] = {
+    N_("traffic"): {HORIZON: ("passengers", []), INPUTS: ("passengers", ["people", "vehicles", "road_area"])},
+    N_("sunspots"): {HORIZON: ("sunspots", [])},
     N_("penguins"): {
-        Job.CLASSES: ("species", ["bill_length_mm", "flipper_length_mm"]),
-        Job.INPUTS: ("body_mass_g", ["species", "sex", "flipper_length_mm"]),
+        CLASSES: ("species", ["bill_length_mm", "flipper_length_mm"]),
+        INPUTS: ("body_mass_g", ["species", "sex", "flipper_length_mm"]),
     },
 }
 UPLOADED = "your file"  # not translated: it is a key, and the menu shows the name of the file
-READING = {"table", "sheet", "decimal", "day_first", "codes"}
 MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each tick does not start a long job
-LONGEST_HORIZON = 60
+LONGEST_HORIZON, MOST_TICKS = 60, 500
+_STYLE = "<style>.bp-form :is(td, th) {padding: 0 10px; text-align: right} .bp-form * {line-height: 1.5}</style>"
+# A change of one of these controls starts the form again from that step.
+READ, OFFER, RUN = range(3)
+FIRST_STEP = {"upload": READ, "table": READ, "sheet": READ, "job": OFFER, "target": OFFER}
 
 
-def _menu(label: str, value: Any, options: dict[str, Any]) -> ipywidgets.Dropdown:
-    return ipywidgets.Dropdown(description=label, value=value, options=list(options.items()))
-
-
-class OwnData(Lab):
+class OwnData:
     """Forecast or classify from a spreadsheet, with no code.
 
     Parameters
@@ -63,264 +63,224 @@ class OwnData(Lab):
         The table as it was read.
     result : Forecast, Classification or None
         What `forecast` or `classify` returned, or None while there is no result.
+    status : str
+        The sentences under the buttons.
     """
 
-    description = N_("Left: a backtest against two baselines. Right: the data and the forecast, or a confusion matrix.")
-    size = (9.6, 3.3)
-
     def __init__(self, table: str = "traffic") -> None:
-        self.table = pd.DataFrame()
+        require_one_of("table", table, EXAMPLES)
+        self.table, self.status = pd.DataFrame(), ""
         self.result: Forecast | Classification | None = None
-        self._suggestions = Suggestions(self.table)
-        self._problem, self._report_link = "", ""
-        self._doubt = ""  # the control that would settle how to read the file
-        self._is_new_table = True
-        self._seen: dict[str, Any] = {}
-        self._ticks, self._report = Ticks(), ipywidgets.HTML()
-        horizon = ipywidgets.IntSlider(5, 1, LONGEST_HORIZON, description=pgettext("slider", "steps ahead"))
-        horizon.continuous_update = False
-        sizes = {_("chosen by validation"): 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
-        jobs = {_("the next steps"): Job.HORIZON, _("a number"): Job.INPUTS, _("a class"): Job.CLASSES}
-        marks = {_("not said"): "", pgettext("decimal mark", "point"): ".", pgettext("decimal mark", "comma"): ","}
-        super().__init__(
-            {
-                "upload": controls.upload(_("Upload a table"), most_bytes=MAX_BYTES),
-                "table": _menu(_("table"), table, controls.translated(EXAMPLES)),
-                "sheet": _menu(_("sheet"), "", {_("the largest"): ""}),
-                "decimal": _menu(_("decimal mark"), "", marks),
-                "day_first": _menu(_("dates"), "", {_("not said"): "", _("day first"): True, _("month first"): False}),
-                "job": _menu(_("predict"), Job.INPUTS, jobs),
-                "target": ipywidgets.Dropdown(
-                    description=pgettext("before the column to predict", "in"), style={"description_width": "initial"}
-                ),
-                "horizon": horizon,
-                "inputs": self._ticks,
-                "new": text_box(pgettext("before the new rows", "for"), "99%"),
-                "series": _menu(
-                    _("rows are"), "", {_("as the table shows"): "", _("a series"): True, _("separate cases"): False}
-                ),
-                "hidden": _menu(_("hidden units"), 0, sizes),
-                "codes": ipywidgets.Checkbox(True, description=_("take codes such as −999 as gaps")),
-                "leave_out": text_box(_("leave out"), "60%"),
-            },
-            buttons={
-                "forecast": controls.Button(pgettext("button", "Forecast"), self._run),
-                "report": controls.Button(pgettext("button", "Report"), self._write_report),
-            },
-            readouts=[self._report],
-            folded=["series", "hidden", "codes", "leave_out"],
-        )
-
-    def build(self) -> None:
-        """Nothing: each result brings its own axes."""
-
-    def update(self, changed: set[str]) -> None:
-        """Each step from the file to the new row sets the controls of the next, unless they `changed` too."""
-        changed = {name for name in changed if name not in self._seen or self._seen[name] != self._value(name)}
-        if not changed:  # only this method's own moves
-            return
-        chosen = {name: self._value(name) for name in changed} if self._seen else {}
-        self.result, self._report_link = None, ""
-        if chosen.get("upload"):
-            self._take_upload()
-        if changed & {"upload", *READING}:
-            self._load(chosen)
-        if not self.table.empty:
-            self._offer_columns(changed, chosen)
-            self._problem = _("This is a large table. Pick the columns, then press Forecast.")
-            if self.table.size <= MOST_CELLS_UNASKED:
-                self._run()
-        self._show_what_applies()
-        self._seen = {name: self._value(name) for name in self.controls}
-
-    def draw(self) -> str:
-        """Draws the result, and lists its predictions and the notes on the table."""
-        self.figure.clear()
-        self.figure.set_layout_engine("constrained")  # a new table brings labels of other widths
-        notes = as_list(self.table.attrs.get("notes", []))
-        if self.result is None:
-            self.figure.suptitle(_("No result yet: see the line below."), y=0.55)
-            self._report.value = notes + ("" if self.table.empty else as_table(self.table.head(), index=True))
-            return self._problem
-        left, right = self.figure.subplots(1, 2)
-        if isinstance(self.result, Forecast):
-            plots.draw_forecast(left, right, self.result.evidence[0], self.result.outlooks[0], self.result.times)
-        else:
-            plots.draw_classes(left, right, self.result.evidence[0], self.result.confusion)
-        summary = self.result.summary
-        download = link(_("Download the forecast"), "forecast.csv", "text/csv", spreadsheet_csv(summary))
-        table = as_table(self.result.translated.summary) + download if len(summary) else ""
-        self._report.value = self._report_link + table + notes
-        return sentences(*self.result.notes)
-
-    def _value(self, name: str) -> Any:
-        return self.controls[name].value
-
-    def _take_upload(self) -> None:
-        file = self._value("upload")
-        self.controls["table"].options = [*controls.translated(EXAMPLES).items(), (f"({file.name})", UPLOADED)]
-        self.controls["sheet"].options = [(_("the largest"), ""), *((name, name) for name in sheet_names(file.content))]
-        self.move(table=UPLOADED, sheet="", decimal="", day_first="", codes=True)
-
-    def _load(self, chosen: dict[str, Any]) -> None:
-        name, sheet, decimal, day_first = map(self._value, ("table", "sheet", "decimal", "day_first"))
-        before, self.table, self._doubt = list(self.table.columns), pd.DataFrame(), ""
-        try:
-            if name == UPLOADED:
-                self.table = parse_table(
-                    self._value("upload").content,
-                    sheet=sheet or None,
-                    decimal=decimal or None,
-                    day_first=None if day_first == "" else day_first,
-                    missing=None if self._value("codes") else [],
-                )
-            else:
-                self.table = datasets.table(name)
-        except (DecimalMarkError, DateOrderError) as doubt:
-            self._problem = sentences(str(doubt), _("In this lab, use the menu that has appeared above."))
-            self._doubt = "decimal" if isinstance(doubt, DecimalMarkError) else "day_first"
-        except ValueError as refusal:
-            self._problem = str(refusal)
-        self._suggestions = Suggestions(self.table)
-        self._is_new_table = bool(chosen.keys() & {"upload", "table", "sheet"}) or list(self.table.columns) != before
-        if self._is_new_table:
-            self.move(leave_out=chosen.get("leave_out", ""), series=chosen.get("series", ""))
-
-    def _offer_columns(self, changed: set[str], chosen: dict[str, Any]) -> None:
-        examples, suggest = EXAMPLES.get(self._value("table"), {}), self._suggestions
-        is_new, self._is_new_table = self._is_new_table, False
-        target = None if is_new else self._value("target")
-        if is_new and "job" not in chosen:
-            job, target = (next(iter(examples)), None) if examples else suggest.first_choice()
-            self.move(job=job)
-        job = Job(self._value("job"))
-        if is_new or "job" in changed:
-            options = suggest.targets(job)
-            usual, inputs = examples.get(job, (options[-1] if options else None, None))
-            target = next((name for name in (chosen.get("target"), target) if name in options), usual)
-            self.controls["target"].options = options
-            self.controls["target"].value = target
-            inputs = inputs if inputs is not None and target == usual else suggest.inputs(job, target)
-            self._ticks.offer(self.table.columns, chosen.get("inputs", inputs))
-        self._ticks.hide_only(target)
-        in_time = job is Job.INPUTS and self._value("series") is not False
-        keeps_the_rows = {"hidden", "leave_out"} | ({"horizon"} if job is not Job.HORIZON else set())
-        if "new" not in chosen and changed - keeps_the_rows:
-            row = {} if job is Job.HORIZON or target is None else suggest.new_row(self._inputs(), target, in_time)
-            self.move(
-                new=", ".join(write_cell(row[name], self.table, name) for name in self._typed_columns() if name in row)
-            )
-
-    def _show_what_applies(self) -> None:
-        is_upload, job, columns = self._value("table") == UPLOADED, self._value("job"), self._typed_columns()
-        shown = {
-            name: is_upload and (self._doubt == name or self._value(name) != "") for name in ("decimal", "day_first")
+        self._prepared: Table | None = None
+        self._picture: Picture | None = None
+        self._answers: dict[str, Any] = {}  # to the questions on this table
+        self._ticks: dict[Any, ipywidgets.Checkbox] = {}
+        self._language, self._is_busy, self._is_shown = current_language(), False, False
+        self.controls = _controls(table)
+        for name, control in self.controls.items():
+            control.observe(lambda _change, name=name: self._changed(name), "value")
+        self._inputs, self._choices = _row([]), ipywidgets.VBox()
+        self._inputs.layout.max_height = "130px"
+        self._message, self._output = ipywidgets.HTML(), ipywidgets.HTML()
+        self.buttons = {
+            "Forecast": self._button(pgettext("button", "Forecast"), self._run),
+            "Report": self._button(pgettext("button", "Report"), self._write_report),
         }
-        shown |= dict.fromkeys(["job", "target", "inputs", "new"], not self.table.empty)
-        shown["sheet"] = is_upload and len(self.controls["sheet"].options) > 2
-        shown["horizon"] = job == Job.HORIZON and not self.table.empty
-        shown["series"], shown["codes"] = job == Job.INPUTS, is_upload
-        for name, applies in shown.items():
-            self.controls[name].layout.display = None if applies else "none"
-        self.controls["new"].placeholder = first_few(columns, len(columns))
-        times = self._suggestions.time_columns
-        self.controls["leave_out"].placeholder = first_few(times, len(times)) or _("row numbers, from 0")
+        form = self.controls
+        more = ipywidgets.Accordion(
+            [_row(form[name] for name in ("series", "hidden", "leave_out"))], selected_index=None
+        )
+        more.set_title(0, _("More controls"))
+        rows = [
+            _row(form[name] for name in ("upload", "table", "sheet")),
+            _row(form[name] for name in ("job", "target", "horizon")),
+        ]
+        rows += [
+            self._inputs,
+            form["new"],
+            more,
+            _row(self.buttons.values()),
+            self._message,
+            self._choices,
+            self._output,
+        ]
+        self._page = Page(ipywidgets.VBox(rows, layout={"max_width": "870px"}).add_class("bp-form"))
+        close_with_this_cell(self.close)
+        self._changed("table")
 
-    def _inputs(self) -> list[str]:
-        ticked = set(self._ticks.value) - {self._value("target")}
-        return [name for name in self.table.columns if name in ticked]
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of each control, with the ticked columns as `inputs`."""
+        ticked = [name for name, box in self._ticks.items() if box.value and name != self.controls["target"].value]
+        return {name: control.value for name, control in self.controls.items()} | {"inputs": ticked}
 
-    def _typed_columns(self) -> list[str]:
-        """What is typed after "for". A series has its time first, so that each number is shown with its date."""
-        job = self._value("job")
-        is_dated = job == Job.HORIZON or (job == Job.INPUTS and self._value("series") is not False)
-        return list(dict.fromkeys([*(self._suggestions.time_columns if is_dated else []), *self._inputs()]))
+    def move(self, **values: Any) -> None:
+        """Sets controls to these `values`, in turn, as a user would. An answer such as `decimal=","` is one too."""
+        for name, value in values.items():
+            if name == "inputs":
+                self._quietly(partial(self._tick, value))
+                self._changed(name)
+            elif name in self.controls:
+                self.controls[name].value = f"{value}\n" if name == "new" else value
+            else:
+                self._quietly(partial(self._answer, {name: value}))
 
-    def _new_rows(self, table: pd.DataFrame) -> pd.DataFrame | None:
-        columns, inputs, clock = self._typed_columns(), self._inputs(), self._suggestions.clock
-        if not (self._value("new").strip() and columns):
-            return None
-        rows = split_rows(self._value("new"), sorted({len(columns), len(inputs)} - {0}))
-        if not rows:
-            text = _("Give a value for each of {columns}. Put commas between values, and semicolons between rows.")
-            raise ValueError(text.format(columns=first_few(map(repr, columns), len(columns))))
-        new = read_rows(rows, self.table, columns if len(rows[0]) == len(columns) else inputs)
-        if clock and len(rows[0]) < len(columns):  # rows with no time are the next steps
-            times = clock.timeline.write(
-                clock.spacing.after(self._suggestions.last_known(table, self._value("target")), len(new))
-            )
-            new = pd.concat([times.drop(columns=inputs, errors="ignore"), new], axis=1)
-        return new
+    def press(self, label: str) -> None:
+        """Presses "Forecast", "Report", or the button of an answer that has this `label`."""
+        require_one_of("label", label, self.buttons)
+        self.buttons[label].click()
 
-    def _rows_in_use(self) -> pd.DataFrame:
-        """The table without the rows to leave out, which are named by their time, their first cell or their number."""
-        typed, clock, table = self._value("leave_out"), self._suggestions.clock, self.table
-        left_out = np.zeros(len(table), dtype=bool)
-        rows = split_rows(typed, [len(self._suggestions.time_columns) or 1])
-        for row in [[typed]] if rows is None else rows:
-            named = np.zeros(len(table), dtype=bool)
-            if clock and rows:
-                named = clock.timeline.read(table) == clock.times(read_rows([row], table, clock.timeline.columns))[0]
-            elif not clock:
-                named = table.index == int(row[0]) if row[0].isdecimal() else (table.iloc[:, 0] == row[0]).to_numpy()
-            if not named.any():
-                raise ValueError(_("The table has no row {row!r} to leave out.").format(row=", ".join(row)))
-            left_out |= named
-        kept = table[~left_out]
-        if left_out.any():
-            kept.attrs["notes"] = [*table.attrs.get("notes", []), _("Left out by choice: {typed}.").format(typed=typed)]
-        return kept
+    def picture(self) -> Picture | None:
+        """The picture of the result, if there is one."""
+        return self._picture
+
+    def close(self) -> None:
+        """Takes the form off the page. Its table and result can still be read."""
+        self._page.close()
+
+    def _ipython_display_(self) -> None:
+        self._is_shown = True
+        self._page.display(self._picture or self.status)
+
+    def _quietly(self, action: Callable[[], None]) -> None:
+        """Does `action` without reacting to the controls that it sets, and shows its question or its refusal."""
+        if self._is_busy:
+            return
+        self._is_busy = True
+        with using_language(self._language):
+            try:
+                action()
+            except Question as question:
+                self._show([], [question])
+            except ValueError as refusal:
+                self._show([str(refusal)])
+            finally:
+                self._is_busy = False
+
+    def _button(self, label: str, action: Callable[[], None]) -> ipywidgets.Button:
+        button = ipywidgets.Button(description=label, layout={"width": "auto"})
+        button.on_click(lambda _button: self._quietly(action))
+        return button
+
+    def _changed(self, name: str) -> None:
+        self._quietly(partial(self._follow, name))
+
+    def _follow(self, name: str) -> None:
+        form, step = self.controls, FIRST_STEP.get(name, RUN)
+        self.result = None
+        if name == "upload":
+            file = form["upload"].value
+            form["table"].options = [*((_(each), each) for each in EXAMPLES), (f"({file.name})", UPLOADED)]
+            form["table"].value = UPLOADED
+            form["sheet"].options = [(_("the largest"), ""), *((each, each) for each in sheet_names(file.content))]
+            form["sheet"].value = ""
+        if step == READ:
+            self._answers = {}
+            form["series"].value, form["hidden"].value, form["leave_out"].value = "", 0, ""
+            self._read()
+        elif step == OFFER:
+            self._offer(form["target"].value)
+        if name == "new" and form["new"].value.strip() and not form["new"].value.endswith("\n"):
+            self._show([_("Press Enter when the rows are complete.")])
+        elif self.table.size > MOST_CELLS_UNASKED:
+            self._show([_("This is a large table. Pick the columns, then press Forecast.")])
+        else:
+            self._run()
+
+    def _read(self) -> None:
+        form, columns = self.controls, list(self.table) if self._answers else None
+        self.table, self._prepared = pd.DataFrame(), None
+        self._show([_("Reading…")])
+        reading = {name: self._answers.get(name) for name in ("decimal", "day_first", "missing")}
+        if form["table"].value == UPLOADED:
+            self._prepared = from_file(form["upload"].value.content, sheet=form["sheet"].value or None, **reading)
+        else:
+            example = datasets.table(form["table"].value)
+            self._prepared = from_frame(example, list(example), missing=reading["missing"])
+        self.table = self._prepared.as_dataframe(reading["missing"])
+        if list(self.table) != columns:
+            for box in self._inputs.children:
+                box.close()
+            self._ticks = {name: _tick_box(name) for name in self.table.columns[:MOST_TICKS]}
+            for box in self._ticks.values():
+                box.observe(lambda _change: self._changed("inputs"), "value")
+            self._inputs.children = [
+                ipywidgets.Label(pgettext("before the input columns", "from")),
+                *self._ticks.values(),
+            ]
+            examples = EXAMPLES.get(form["table"].value)
+            form["job"].value, target = (next(iter(examples)), None) if examples else first_choice(self._prepared)
+            self._offer(target)
+
+    def _offer(self, target: Any) -> None:
+        """Offers the targets that suit the job, with `target` chosen if it is one, and ticks inputs for it."""
+        form, job = self.controls, self.controls["job"].value
+        if self._prepared is None:
+            return
+        options = targets_for(self._prepared, job)
+        usual, inputs = EXAMPLES.get(form["table"].value, {}).get(job, (options[-1] if options else None, None))
+        target = target if target in options else usual
+        form["target"].options, form["new"].value = options, ""
+        form["target"].value = target
+        self._tick(inputs if inputs is not None and target == usual else inputs_for(self._prepared, job, target))
+
+    def _tick(self, names: list[Any]) -> None:
+        for name, box in self._ticks.items():
+            box.value = name in names
+
+    def _answer(self, arguments: dict[str, Any]) -> None:
+        for name, value in arguments.items():
+            require_one_of("name", name, ["decimal", "day_first", "missing", "allow_negative", "series", "hidden"])
+            if name in self.controls:
+                self.controls[name].value = value
+            else:
+                self._answers[name] = self._answers.get(name, {}) | value if isinstance(value, dict) else value
+            if name in ("decimal", "day_first", "missing"):
+                self._read()
+        self._run()
 
     def _run(self) -> None:
-        if self.table.empty:
-            return
-        self.say(_("Working…"))
-        job, target, inputs, hidden = (
-            self._value("job"),
-            self._value("target"),
-            self._inputs(),
-            self._value("hidden") or None,
-        )
-        try:
-            if target is None:
-                raise ValueError(_("No column of this table suits that job. Choose another in the first menu."))
-            if not inputs and job != Job.HORIZON:
-                raise ValueError(_("Tick at least one input."))
-            table = self._rows_in_use()
-            new = self._new_rows(table)
-            if job == Job.CLASSES:
-                self.result = classify(table, inputs, target, new, hidden=hidden, quiet=True)
-            elif job == Job.INPUTS:
-                series = None if self._value("series") == "" else self._value("series")
-                self.result = forecast(table, inputs, target, new, hidden=hidden, series=series, quiet=True)
-            else:
-                if new is not None:
-                    self._reach(new, table)
-                new = new if set(inputs) - set(self._suggestions.time_columns) else None
-                self.result = forecast(
-                    table, inputs, target, new, horizon=self._value("horizon"), hidden=hidden, quiet=True
-                )
-        except ValueError as refusal:
-            self.result, self._problem = None, str(refusal)
-
-    def _reach(self, new: pd.DataFrame, table: pd.DataFrame) -> None:
-        """Moves the horizon to the last of the typed rows."""
-        steps = len(new)
-        if clock := self._suggestions.clock:
-            steps = (
-                replace(clock, last=self._suggestions.last_known(table, self._value("target")))
-                .steps_of(new, LONGEST_HORIZON)
-                .max()
-                + 1
+        self.result, chosen = None, self.settings
+        if self._prepared is None:
+            self._read()  # which raises again what stopped it
+        assert self._prepared
+        job, target, inputs = chosen["job"], chosen["target"], chosen["inputs"]
+        if target is None:
+            raise ValueError(_("No column of this table suits that job. Choose another after 'predict'."))
+        if not inputs and job != HORIZON:
+            raise ValueError(_("Tick at least one input."))
+        self._show([_("Working…")])
+        table = without_rows(self._prepared, chosen["leave_out"])
+        new = typed_rows(chosen["new"], table, inputs, target) if inputs else None
+        options: dict[str, Any] = {
+            "hidden": chosen["hidden"] or None,
+            "series": None if chosen["series"] == "" else chosen["series"],
+            "quiet": True,
+        }
+        if job == CLASSES:
+            result: Forecast | Classification = classify(table, inputs, target, new, **options)
+        else:
+            if job == HORIZON:
+                options |= {
+                    "horizon": chosen["horizon"] if new is None else len(new),
+                    "series": options["series"] or None,
+                }
+            result = forecast(
+                table, inputs, target, new, allow_negative=self._answers.get("allow_negative", False), **options
             )
-        self.move(horizon=int(steps))
+        self.result, self._picture = result, result.plot()
+        self._show(
+            [] if len(result.new) else [_("To predict rows of your own, type or paste them after 'for'.")],
+            result.offers,
+        )
+        if self._is_shown:
+            self._page.renew(self._picture)
 
     def _write_report(self) -> None:
         if self.result is None:
             self._run()
-        if self.result is None:
-            return
-        self.say(_("Writing the report…"))
+        assert self.result
+        self._message.value = _paragraphs([_("Writing the report…")])
         page = self.result.report_html().encode()
         name, words = "report.html", _("This folder cannot be written to, so download the report.")
         with suppress(OSError):
@@ -328,4 +288,99 @@ class OwnData(Lab):
             name = next(name for name in names if not Path(name).exists() or Path(name).read_bytes() == page)
             write_whole(name, page)
             words = _("The report is saved beside this notebook as {name}.").format(name=name)
-        self._report_link = as_list([words]) + link(_("Download the report"), name, "text/html", page)
+        self.status = words
+        self._message.value = _paragraphs([words]) + _link(_("Download the report"), name, "text/html", page)
+
+    def _show(self, messages: list[str], questions: Iterable[Question] = ()) -> None:
+        """Brings the whole form up to date, with these `messages`, and a button for each answer to the `questions`."""
+        form, chosen, result, table = self.controls, self.settings, self.result, self._prepared
+        applies = dict.fromkeys([form["job"], form["target"], self._inputs], table is not None)
+        applies[form["sheet"]] = chosen["table"] == UPLOADED and len(form["sheet"].options) > 2
+        applies[form["horizon"]] = table is not None and chosen["job"] == HORIZON and not chosen["new"].strip()
+        applies[form["new"]] = table is not None and bool(chosen["inputs"])
+        applies |= {box: name != chosen["target"] for name, box in self._ticks.items()}
+        for widget, is_shown in applies.items():
+            widget.layout.display = None if is_shown else "none"
+        times = table.time_columns if table else []
+        typed = list(dict.fromkeys([*times, *chosen["inputs"]]))
+        form["new"].placeholder, form["leave_out"].placeholder = (
+            first_few(typed, len(typed)),
+            listed(times) or _("names or row numbers"),
+        )
+
+        for row in self._choices.children:
+            for part in (*row.children, row):
+                part.close()
+        self.buttons, rows, reasons = {name: self.buttons[name] for name in ("Forecast", "Report")}, [], []
+        for question in questions:
+            answers = {
+                words: self._button(words, partial(self._answer, given)) for words, given in question.answers.items()
+            }
+            rows.append(_row([ipywidgets.HTML(_paragraphs([question.reason])), *answers.values()]))
+            self.buttons |= answers
+            reasons.append(question.reason)
+        notes = [*(result.findings + result.cautions if result else []), *(table.file_notes if table else [])]
+        self.status = " ".join([*messages, *reasons, *notes])
+        self._message.value, self._choices.children = _paragraphs(messages), rows
+        self._picture = self._picture if result else None
+        self._output.value = (
+            _result_html(result, self._picture, notes) if result and self._picture else _preview(self.table, notes)
+        )
+
+
+def _controls(table: str) -> dict[str, ipywidgets.Widget]:
+    look: dict[str, Any] = {"style": {"description_width": "initial"}}
+
+    def menu(label: str, options: dict[str, Any], **more: Any) -> ipywidgets.Dropdown:
+        return ipywidgets.Dropdown(
+            description=label, options=list(options.items()), layout={"width": "auto"}, **look, **more
+        )
+
+    steps = pgettext("slider", "steps ahead")
+    sizes = {_("chosen by validation"): 0} | {str(size): size for size in (*range(1, 17), 20, 24, 32, 64)}
+    return {
+        "upload": Upload(_("Upload a table"), MAX_BYTES),
+        "table": menu(_("table"), {_(name): name for name in EXAMPLES}, value=table),
+        "sheet": menu(_("sheet"), {_("the largest"): ""}),
+        "job": menu(_("predict"), {_("the next steps"): HORIZON, _("a number"): INPUTS, _("a class"): CLASSES}),
+        "target": menu(pgettext("before the column to predict", "in"), {}),
+        "horizon": ipywidgets.IntSlider(5, 1, LONGEST_HORIZON, description=steps, continuous_update=False, **look),
+        "new": ipywidgets.Textarea(
+            description=pgettext("before the new rows", "for"), rows=2, layout={"width": "99%"}, **look
+        ),
+        "series": menu(_("rows are"), {_("as the table shows"): "", _("a series"): True, _("separate cases"): False}),
+        "hidden": menu(_("hidden units"), sizes),
+        "leave_out": ipywidgets.Text(description=_("leave out"), continuous_update=False, **look),
+    }
+
+
+def _row(widgets: Iterable[ipywidgets.Widget]) -> ipywidgets.Box:
+    layout = {"flex_flow": "row wrap", "align_items": "center", "grid_gap": "0 12px"}  # not translated
+    return ipywidgets.Box(list(widgets), layout=layout)
+
+
+def _tick_box(name: str) -> ipywidgets.Checkbox:
+    return ipywidgets.Checkbox(description=name, indent=False, layout={"width": "auto"})
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f'<div class="mathjax_ignore" style="line-height: 1.4">{html.escape(text)}</div>' for text in texts)
+
+
+def _link(words: str, name: str, media_type: str, content: bytes) -> str:
+    """A link to a file of this `name`, whose `content` travels inside it."""
+    address = f"data:{media_type};base64,{base64.b64encode(content).decode('ascii')}"
+    return f'<a download="{name}" href="{address}" style="color: #1976d2; text-decoration: underline">{words}</a>'
+
+
+def _result_html(result: Forecast | Classification, picture: Picture, notes: list[str]) -> str:
+    image = base64.b64encode(picture.png).decode("ascii")
+    figure = f'<img src="data:image/png;base64,{image}" alt="{html.escape(picture.description)}" style="width: 100%">'
+    csv = report.spreadsheet_csv(result.translated)
+    download = _link(_("Download the forecast"), "forecast.csv", "text/csv", csv) if len(result.new) else ""
+    return _STYLE + figure + download + report.in_a_cell(result.translated, notes)
+
+
+def _preview(table: pd.DataFrame, notes: list[str]) -> str:
+    rows = "" if table.empty else report.html_table(table.head(), {}, max_rows=5)
+    return f'{_STYLE}<div class="mathjax_ignore" style="overflow-x: auto">{rows}</div>{_paragraphs(notes)}'

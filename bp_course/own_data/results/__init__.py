@@ -1,1 +1,1 @@
-"""What the results of `forecast` and `classify` share: their tables, pictures and files."""
+"""A result: its tables, its plots, its report and its file."""

@@ -1,0 +1,1 @@
+"""The three jobs: a number from other columns, the next steps of a series, and a class."""
