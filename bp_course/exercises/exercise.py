@@ -72,9 +72,10 @@ class Exercise(ABC):
     starter : str
         The source that the learner begins with, with ``...`` for each blank.
     solution : str
-        The source of a right answer. It is both the reference and the worked answer.
+        The source of a right answer. It is both the reference and the worked answer. Like the starter, it may use
+        `np`, `bp` and, in an `Expression`, `sp`, but nothing else from the lesson.
     hints : sequence of str
-        The hints, gentlest first.
+        Two or more, gentlest first, in plain text. Backticks mark code.
     mistakes : sequence of Mistake, optional
         The wrong answers that the checker can name.
     alternatives : sequence of str, optional
