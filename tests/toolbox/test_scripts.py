@@ -195,10 +195,10 @@ def test_the_manual_lists_what_is_provided_and_what_is_not():
     manual = (Path(__file__).parents[2] / "docs" / "matlab.md").read_text(encoding="utf-8")
     provided, missing = manual.split("## Not provided")
     assert [name for name in toolbox.__all__ if not re.search(rf"\b{name}\b", provided)] == ["Net", "TrainingRecord"]
-    names = [
-        name for row in re.findall(r"^\| (`.*?) \|", missing, re.MULTILINE) for name in re.findall(r"`(\w+)`", row)
-    ]
-    assert len(names) > 30 and not any(hasattr(toolbox, name) for name in names)
+    names = re.findall(r"`(\w+)`", missing)
+    names += ["elmannet", "preparets", "traincgb", "trainbpx", "trainr", "newpnn", "newlin", "radbas", "sae", "rands"]
+    names += ["getx", "processParams", "prepca", "nntraintool", "plotfit", "roc", "gensim", "iris_dataset"]
+    assert not any(hasattr(toolbox, name) for name in names)
     for name in names:
         with pytest.raises(AttributeError) as refusal:
             getattr(toolbox, name)

@@ -40,6 +40,10 @@ class Cockpit(AnimatedLab):
     at a weight or a unit to read its value and gradient; the left panel then shows that unit's output. With the
     keyboard, Tab to a panel, move with the arrow keys or with N and P, and press Enter to click.
 
+    Step is one epoch. Play speeds up to 20 epochs a frame, and pauses after every 20,000. The hidden space is that of
+    the last hidden layer. With other than two units, its axes are weighted means of the units with a positive and
+    with a negative weight to the output, so the straight boundary is still exact.
+
     Parameters
     ----------
     problem : {"XOR", "circles", "spirals"}, default "XOR"
