@@ -14,13 +14,7 @@ from .view import Message
 
 
 class AnimatedLab(Lab):
-    """A subclass writes `build`, `restart`, `advance` and `draw`. It starts paused, and plays only on a page.
-
-    Parameters
-    ----------
-    controls, buttons, readouts, folded
-        As for `Lab`. The buttons come after those with the keys "play", "step" and "reset".
-    """
+    """A `Lab` whose subclass writes `build`, `restart`, `advance` and `draw`. It starts paused, and plays on a page."""
 
     frames_per_second = 20.0
     live_settings: Collection[str] = ()  # these take effect in mid-run; any other control restarts the run

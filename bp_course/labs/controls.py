@@ -22,19 +22,7 @@ DIGITS_SHOWN = 6
 
 @dataclass
 class Button:
-    """A button of a lab.
-
-    Parameters
-    ----------
-    label : str
-        The words on it.
-    action : callable
-        What a press does. The lab redraws afterwards.
-    primary : bool
-        Whether it is coloured, as the one to press first.
-    hidden : bool
-        Whether it is left off the page.
-    """
+    """A press calls `action`, and the lab redraws. A `primary` button is coloured, and a `hidden` one is not shown."""
 
     label: str
     action: Callable[[], object]
@@ -148,68 +136,24 @@ class Slider(Control):
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 0.01) -> Slider:
-    """A slider with evenly spaced stops.
-
-    Parameters
-    ----------
-    label : str
-        The words beside it.
-    value : float
-        Its first value, which need not be at a stop.
-    low, high : float
-        Its ends.
-    step : float
-        The distance between stops.
-    """
+    """A slider from `low` to `high`, with stops `step` apart. Its first `value` need not be at a stop."""
     return Slider(label, value, low, high, step)
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> Slider:
-    """A slider on which equal distances are about equal factors.
-
-    Parameters
-    ----------
-    label : str
-        The words beside it.
-    value : float
-        Its first value, which need not be a round number.
-    low, high : float
-        Its ends, both above zero.
-    """
+    """A slider from `low` to `high`, both above zero, on which equal distances are about equal factors."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     rungs = [float(f"{rung}e{power}") for power in powers for rung in LADDER]
     return Slider(label, value, low, high, stops=[low, *(rung for rung in rungs if low < rung < high), high])
 
 
 def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> Slider:
-    """A slider for whole numbers.
-
-    Parameters
-    ----------
-    label : str
-        The words beside it.
-    value : int
-        Its first value.
-    low, high : int
-        Its ends.
-    step : int
-        The distance between stops.
-    """
+    """A slider for whole numbers from `low` to `high`, with stops `step` apart."""
     return Slider(label, value, low, high, step, is_whole=True)
 
 
 def choice(label: str, value: Any, options: Iterable[Any] | Mapping[str, Any]) -> Control:
-    """A menu.
-
-    Parameters
-    ----------
-    label : str
-        The words beside it.
-    value : object
-        The option chosen at first.
-    options : iterable or mapping
-        The values, or a mapping from the words shown to the values.
-    """
+    """A menu. `options` are its values, or a mapping from the words shown to the values."""
     return Control(label, value, options if isinstance(options, Mapping) else {str(each): each for each in options})
 
 
@@ -219,28 +163,12 @@ def translated(values: Iterable[str]) -> dict[str, str]:
 
 
 def checkbox(label: str, value: bool) -> Checkbox:
-    """A box to tick.
-
-    Parameters
-    ----------
-    label : str
-        The words beside it.
-    value : bool
-        Whether it is ticked at first.
-    """
+    """A box to tick."""
     return Checkbox(label, value)
 
 
 def upload(label: str, most_bytes: int) -> Upload:
-    """A button that takes a file, and shows its progress and its name. Its value is None, or an `UploadedFile`.
-
-    Parameters
-    ----------
-    label : str
-        The words on it.
-    most_bytes : int
-        A larger file is refused in the page, and the value stays as it was.
-    """
+    """A button that takes a file of up to `most_bytes`. Its value is None, or has a `name` and a `content`."""
     return Upload(label, most_bytes)
 
 

@@ -52,22 +52,9 @@ Step = Raise | Lower | Choose | Press
 
 @dataclass(frozen=True)
 class Advice:
-    """What a lab says about its run. A lab keeps the latest as `lab.advice`, and shows its text in the status line.
+    """What a lab says about its run: a fixed `kind` for code, such as "diverged", and a `text` for the learner.
 
-    Parameters
-    ----------
-    kind : str
-        A fixed key for what has happened, such as "diverged". Code and tests read this, never the text.
-    text : str
-        Whole sentences for the learner.
-    steps : tuple of Raise, Lower, Choose or Press
-        What the text tells the learner to do, in order. It is empty if there is nothing to do.
-
-    Examples
-    --------
-    >>> advice = Advice("slow", "The error is falling slowly. Raise the learning rate.", (Raise("learning_rate"),))
-    >>> advice.steps[0].setting
-    'learning_rate'
+    `steps` are what the text tells the learner to do, in order.
     """
 
     kind: str
@@ -110,26 +97,10 @@ def rebounds(errors: bp.Array) -> bool:
 
 
 def trouble(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike | None = None) -> str | None:
-    """The trouble in the last quarter of a run. A run that has succeeded stops falling too, so test for that first.
+    """Names the last quarter of `errors` "diverged", "oscillating", "saturated" or "stalled"; None while they fall.
 
-    Parameters
-    ----------
-    errors : array_like
-        The error from the start to now.
-    network : Network, optional
-        The network as it is now. Saturation is looked for only if this and `X` are given.
-    X : array_like, optional
-        The training inputs, one row a sample.
-
-    Returns
-    -------
-    {"diverged", "oscillating", "saturated", "stalled"} or None
-        None while the error is falling.
-
-    Examples
-    --------
-    >>> trouble([1, 100, 10_000])
-    'diverged'
+    Saturation is looked for if the `network` and its inputs `X` are given. A run that has succeeded stops falling
+    too, so test for success first.
     """
     history = np.asarray(errors, dtype=float)
     if not np.isfinite(history).all() or history[-1] > BLOWN_UP * history[0]:
@@ -150,30 +121,6 @@ def trouble(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike |
 
 
 def diagnose(errors: ArrayLike, network: bp.Network | None = None, X: ArrayLike | None = None) -> str:
-    """A status line for a run that has diverged, oscillates, is saturated or has stalled, with the usual remedy.
-
-    A run that has succeeded stops falling too, so test for success first.
-
-    Parameters
-    ----------
-    errors : array_like
-        The error from the start to now.
-    network : Network, optional
-        The network as it is now. Saturation is looked for only if this and `X` are given.
-    X : array_like, optional
-        The training inputs, one row a sample.
-
-    Returns
-    -------
-    str
-        Whole sentences, or "" while the error is falling.
-
-    Examples
-    --------
-    >>> diagnose([1, 2, 1, 2] * 10)
-    'Oscillating: the error goes up and down. Lower the learning rate.'
-    >>> diagnose([1, 0.5, 0.25])
-    ''
-    """
+    """What `trouble` finds, as sentences with the usual remedy, or "" while the error is falling."""
     kind = trouble(errors, network, X)
     return finding(kind).then(_(_USUAL_REMEDIES.get(kind, LOWER_THE_RATE))).text if kind else ""

@@ -109,13 +109,7 @@ class Lab(ABC):
         """Puts axes and artists on `self.figure`, once. Those that will move are made with `animated=True`."""
 
     def update(self, changed: set[str]) -> None:  # noqa: B027
-        """Computes what follows from the controls.
-
-        Parameters
-        ----------
-        changed : set of str
-            The names of the controls that have moved. The first call names them all.
-        """
+        """Computes what follows from the controls. `changed` names those that have moved, and at first all of them."""
 
     @abstractmethod
     def draw(self) -> str:
@@ -167,23 +161,11 @@ class Lab(ABC):
         self.areas.append(Area(axes, label, handlers, handles, anywhere, step_through, ink))
 
     def slide(self, **values: float) -> None:
-        """Moves sliders as a hand would: each to its nearest stop, and not past its ends.
-
-        Parameters
-        ----------
-        **values : float
-            The place for each slider, by its name.
-        """
+        """Moves the named sliders as a hand would: each to its nearest stop, and not past its ends."""
         self.move(**{name: self.controls[name].nearest_stop(value) for name, value in values.items()})
 
     def say(self, words: str) -> None:
-        """Shows a status line at once, as before a long job.
-
-        Parameters
-        ----------
-        words : str
-            Plain text. It stays until the next frame.
-        """
+        """Shows `words` as the status line at once, as before a long job. They stay until the next frame."""
         self._view.say(words)
 
     @property
@@ -200,13 +182,7 @@ class Lab(ABC):
         return dict(self._settings)
 
     def press(self, label: str) -> None:
-        """Presses a button.
-
-        Parameters
-        ----------
-        label : str
-            The button's key or its label, such as "Step". Letter case does not matter.
-        """
+        """Presses the button with this key or `label`, such as "Step". Letter case does not matter."""
         keys = {button_key(button.label): key for key, button in self.buttons.items()}
         keys |= {button_key(key): key for key in self.buttons}
         if (key := keys.get(button_key(str(label)))) is None:
@@ -218,13 +194,7 @@ class Lab(ABC):
         self.refresh(self.buttons[key].action)
 
     def move(self, **values: Any) -> None:
-        """Moves controls, and redraws once. If one value is refused, none is taken.
-
-        Parameters
-        ----------
-        **values
-            The new value of each control, by its name in `settings`.
-        """
+        """Gives new `values` to controls, named as in `settings`, and redraws. If one is refused, none is taken."""
         for name, value in values.items():
             if name not in self.controls:
                 text = _("This lab has no control {name!r}. It has: {names}.")

@@ -14,15 +14,7 @@ PIECE = 128_000  # bytes
 
 @dataclass(frozen=True, eq=False)
 class UploadedFile:
-    """A file from the page. No two are equal, so a file that is uploaded again is read again.
-
-    Parameters
-    ----------
-    name : str
-        The file's name, without its folder.
-    content : bytes
-        All that it holds.
-    """
+    """A file from the page. No two are equal, so a file that is uploaded again is read again."""
 
     name: str
     content: bytes = field(repr=False)

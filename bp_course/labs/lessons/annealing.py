@@ -20,10 +20,10 @@ from bp_course.training.trainer import Trainer
 
 STARTS, EPOCHS, TOLERANCE = 50, 2000, 0.1
 EPOCHS_IN_MOTION = 500  # while the hand moves; the same runs go on to EPOCHS when it rests
-TRACED = 12  # more error curves than this are a tangle
+TRACED = 12  # the most error curves that are drawn
 LOWEST_SHOWN = 0.004
-MOST, CLEAR_GAIN = 40, 4  # starts solved
-HOT, COLD = 10, 0.005  # temperatures at the last epoch
+MOST, CLEAR_GAIN = 40, 4  # solved starts that count as success, and as an improvement
+HOT, COLD = 10, 0.005  # a last temperature beyond these is too high or too low
 
 SQUASH = Remedy(Choose("squash", True), N_("Turn on squashing."))
 NO_LIMIT = Remedy(Choose("limit", False), N_("Remove the limit on jumps."))
@@ -163,7 +163,7 @@ class Annealing(AdvisingLab):
         settings, failed = self.settings, [run.network for run in self.runs if run.outcome != "goal"]
         jumps, last_temperature = settings["mix"] < 1, Cauchy(settings["temperature"]).temperature_after(EPOCHS)
         saturated = sum(is_saturated(net, self.X) for net in failed)
-        # Lesson 08's best method from any start: a long jump lands somewhere new, and a squash lets it learn there.
+        # Lesson 08's best method: unlimited jumps leave a minimum, and squashing undoes the saturation they cause.
         best = [SQUASH, NO_LIMIT, COOLER, WARMER, MORE_BP, LESS_BP]
         if jumps and last_temperature > HOT:
             text = _("Too hot: at the last epoch the jumps are still long, and rises are accepted.")

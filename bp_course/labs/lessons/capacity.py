@@ -20,9 +20,9 @@ from bp_course.training.trainer import Trainer
 EPOCHS, PATIENCE = 3000, 200
 EPOCHS_IN_MOTION = 600  # while the hand moves; the same run goes on to EPOCHS when it rests
 CLOSE = 0.06  # an RMSE that is hard to see in the picture
-ENOUGH_BEND = 0.8  # of the wave's
+ENOUGH_BEND = 0.8  # a fit with less than this share of BEND is too straight
 
-# What the best straight line leaves of the wave.
+# The wave minus its best straight line.
 BEND = wave(WAVE_GRID) - np.polyval(np.polyfit(WAVE_GRID, wave(WAVE_GRID), 1), WAVE_GRID)
 
 MORE_UNITS = Remedy(Raise("hidden", 3), N_("Add hidden units: try {value}."))

@@ -25,9 +25,9 @@ from .cockpit_weights import Part, WeightsPanel, describe
 BATCH_SIZES = (1, 2, 5, 10, 20, 50)
 FOLDED = ["hidden_2", "hidden_3", "noise", "held_out", "activation", "loss", "batch_size", "click_adds"]
 
-PAUSE_EVERY = 20_000  # epochs, so that a forgotten lab comes to rest
+PAUSE_EVERY = 20_000  # epochs, so that a forgotten lab stops using the processor
 FRAMES_IN_A_MOVE = 20  # moves with fewer frames between them share one mark, as do those of one drag
-CROWD, REACH_IN_A_CROWD = 20, 0.035  # among more samples, a click removes one only within this share of the plane
+CROWD, REACH_IN_A_CROWD = 20, 0.035  # with over CROWD samples, a click must be this near one to remove it
 
 
 class Cockpit(AnimatedLab):
@@ -214,7 +214,6 @@ class Cockpit(AnimatedLab):
         return self._run.changes
 
     def build(self) -> None:
-        """Lays out the four panels, and listens to two of them."""
         self.figure.set_layout_engine("none")
 
         def panel(*inches: float) -> Axes:  # left, bottom, width, height
@@ -243,12 +242,11 @@ class Cockpit(AnimatedLab):
         )
 
     def update(self, changed: set[str]) -> None:
-        """Starts again or steers the run, as the controls in `changed` require."""
         settings = self.settings
         if "problem" in changed:
             self._samples = SampleSet(self._tasks[settings["problem"]])
         if changed & {"problem", "loss"}:
-            self._unpin()  # those errors cannot be compared
+            self._unpin()  # the pinned curve is of another problem or loss
         if changed & {"problem", "noise", "held_out"}:
             self._samples.arrange(settings["noise"], settings["held_out"])
         if settings["learning_rate"] != self._chosen_rate:
@@ -265,7 +263,6 @@ class Cockpit(AnimatedLab):
             self.move(learning_rate=self._chosen_rate)
 
     def restart(self) -> None:
-        """Goes back to the starting weights."""
         settings, start = self.settings, self._given_start
         shape = _shape([settings[name] for name in HIDDEN], settings["activation"])
         if start is None or (start.sizes, start.activations) != shape:
@@ -287,13 +284,11 @@ class Cockpit(AnimatedLab):
             self.pause()
 
     def step(self) -> None:
-        """Trains for one epoch."""
         self._run.train(1)
         self._frames_left_in_move = 0
         self._publish()
 
     def draw(self) -> str:
-        """Draws the panels, and returns the score and the advice."""
         run, samples = self._run, self._samples
         X, T, held = samples.scaled(samples.X), samples.T, samples.held
         caption, pointed = describe(self._pointed, run) if self._pointed else ("", "")

@@ -17,12 +17,12 @@ MOST_UNITS = 12
 LOWEST_RATE, HIGHEST_RATE = 0.0001, 100
 
 SOLVED_WITHIN = 0.4
-SETTLING = 50  # epochs in which momentum rocks the error, and a verdict would flicker
-# Epochs before which a flat stretch often ends by itself: at the error of guessing, and at any error.
+SETTLING = 50  # early epochs, in which momentum makes the error oscillate, are not judged
+# The epochs for which a flat curve may be only a plateau: at the error of guessing, and at a lower error.
 LONGEST_PLATEAU, LONGEST_PAUSE = 2000, 300
-CREEPING = 0.8  # a long run that keeps more than this of its error through its second half is going nowhere
+CREEPING = 0.8  # a long run is crawling if its error is above this share of what it was halfway
 PART_LEARNT = 0.9  # of the error of guessing: a stall below that is seldom cured by larger steps
-NEARLY_ALL = 0.85  # of the samples that lie among their own class
+NEARLY_ALL = 0.85  # share of the samples that do not overlap the other class
 OVERFITTED = 1.25  # times the lowest held-out error
 
 # Each activation's rate with one hidden layer, against a sigmoid's, and the factor for each further layer.
@@ -75,7 +75,7 @@ def _describe(run: SteeredRun) -> Advice:
 
 def _on_large_steps(found: Advice, run: SteeredRun, settings: Mapping[str, Any]) -> Advice | None:
     rate, good = settings["learning_rate"], _good_rate(run, settings["momentum"])
-    # A run that was caught at a moderate rate is not freed by going back to one, whatever the rate is now.
+    # If the run learnt something and then stalled, only its first rate can be the cause.
     blamed = run.changes[:1] if _has_learnt_part(run) and found.kind not in ("diverged", "oscillating") else run.changes
     if any(change.learning_rate > 2 * _good_rate(run, change.momentum) for change in blamed):
         remedy = _("The steps were too large. Set the learning rate to {rate:g}, and press Reset.").format(rate=good)
@@ -135,7 +135,7 @@ def _on_stall(
 def _overfitting(run: SteeredRun) -> str:
     first = max(run.resumed_at, default=0)
     errors = run.held_out_errors[first:]
-    # The second test leaves out the rocking of a curve that is near zero.
+    # A rise of an error that is still near zero is not overfitting.
     if len(errors) > SETTLING and errors[-SETTLING:].min() > max(OVERFITTED * errors.min(), 0.05 * _guess(run)):
         text = _("It is overfitting: the held-out error was lowest at epoch {epoch:,}.")
         return text.format(epoch=first + errors.argmin())

@@ -14,7 +14,7 @@ from bp_helpers import Array
 MOST_SAMPLES = 5000
 MARGIN = 0.24  # round the frame, as a share of half its width
 CLOUD = 15  # noisy copies of each of XOR's corners
-FEWEST_ASKED, MOST_ASKED = 20, 200  # samples needed to measure how the classes mix, and enough to do so
+FEWEST_ASKED, MOST_ASKED = 20, 200  # the fewest and most samples used to measure the classes' overlap
 
 
 class Task(NamedTuple):
@@ -110,7 +110,7 @@ class SampleSet:
         beyond = np.max(np.abs(X - self.task.frame.mean(axis=0)) / self._half_width) - 1
         margin = MARGIN * max(1, np.ceil(beyond / MARGIN + 0.3))
         self.limits = self.task.frame + np.outer([-margin, margin], self._half_width)
-        # Each class is shuffled and spread from 0 to 1, so that any share holds out both in proportion.
+        # A stratified split: each class gets evenly spaced random ranks, and the lowest ranks are held out.
         turn = np.empty(len(X))
         for members in (T[:, 0] == 0, T[:, 0] == 1):
             turn[members] = (rng.permutation(members.sum()) + 0.5) / members.sum()

@@ -19,7 +19,7 @@ Part = Unit | Link
 
 # In inches, which are also the axes' units.
 SIDE, BOTTOM, UNIT_REACH, LINK_REACH = 0.32, 0.05, 0.11, 0.1
-ALONG = 0.37  # the keyboard stops this far along a link, since links cross at the simple fractions
+ALONG = 0.37  # the keyboard's cursor stops this far along a link, away from where links cross
 
 
 class WeightsPanel:

@@ -116,7 +116,6 @@ class Depth(AnimatedLab, AdvisingLab):
         self.figure.legend(handles=named, loc="outside lower center", ncols=len(named))
 
     def restart(self) -> None:
-        """Draws the starting weights, and measures them."""
         self._trainer = self._new_trainer(self.settings)
         self._measure()
         self._first_sizes = self.sizes
@@ -128,7 +127,6 @@ class Depth(AnimatedLab, AdvisingLab):
         super().play()
 
     def advance(self) -> None:
-        """Trains for one epoch."""
         if not self._is_over():
             self._proven = {}
             self._trainer.advance(1)
@@ -137,7 +135,6 @@ class Depth(AnimatedLab, AdvisingLab):
             self.pause()
 
     def helps(self, settings: dict[str, Any]) -> bool:
-        """Whether a run with `settings` reaches the goal."""
         self.say(_("The run is over. Trying some remedies…"))
         reached = self._new_trainer(settings).advance(EPOCHS).runs()[0].outcome == "goal"
         if reached:
@@ -145,7 +142,6 @@ class Depth(AnimatedLab, AdvisingLab):
         return reached
 
     def draw(self) -> str:
-        """Moves the lines, and returns the status line."""
         layers = np.arange(1, self.settings["depth"] + 1)
         for first_line, first, line, now in zip(
             self._first_lines, self._first_sizes, self._lines, self.sizes, strict=True

@@ -26,7 +26,7 @@ ERROR_LIMITS = (1e-8, 1e3)
 # The values that advice may name.
 ROUND_RATES = np.append(np.outer([0.001, 0.01, 0.1], [1, 1.5, 2, 3, 5, 7]).round(4), 1)
 ROUND_MOMENTA = np.append(np.arange(10) / 10, 0.95)
-LAST_STEPS = 10  # a trial is judged by its highest E in these, since a path may end as it swings through the bottom
+LAST_STEPS = 10  # a trial is judged by its highest E in these, since an oscillating path may end on a low one
 SMALLEST_STEP = 1e-9  # below this, a change of direction may be rounding
 SHORTEST_SWING = 0.05  # a stretch of path that is shorter than this cannot be seen on the map
 

@@ -78,7 +78,6 @@ class DrawDigit(Lab):
         )
 
     def build(self) -> None:
-        """Lays out the pad, the forward pass above the backward pass, and the probabilities."""
         layout: Any = [["pad", "x", "a", "y"], ["pad", "dx", "delta", "y"]]
         axes = self.figure.subplot_mosaic(layout, width_ratios=[3.2, 1.7, 1.7, 2.1])
         pad = _framed(axes["pad"], _("Draw one digit here"), _("any size, anywhere on the pad"))
@@ -102,13 +101,11 @@ class DrawDigit(Lab):
         (self._target_mark,) = bars.plot([], [], "<", color=RED, ms=9, animated=True)
 
     def update(self, changed: set[str]) -> None:
-        """Takes the network from the menu, if that is among the `changed` controls."""
         if "network" in changed:
             choice = self.settings["network"]
             self.network = (self._yours if choice == "yours" else pen_styles.reader(choice == "styles")).copy()
 
     def draw(self) -> str:
-        """Reads the strokes, shows both passes, and says what was read."""
         pen_lifted = [(np.nan, np.nan)]
         self._ink.set_data(*np.vstack([pen_lifted, *(part for path in self.strokes for part in (path, pen_lifted))]).T)
         self.pixels = drawn = to_pixels(self.strokes)

@@ -137,7 +137,6 @@ class Microscope(Lab):
         )
 
     def build(self) -> None:
-        """Lays out the network, the list of rules and the band of arithmetic."""
         self.figure.set_layout_engine("none")
         (width, height), sizes = self.size, self._start.sizes
         is_wide = max(sizes) > 2
@@ -181,12 +180,10 @@ class Microscope(Lab):
         return lamps
 
     def update(self, changed: set[str]) -> None:
-        """Works the step again, unless only the stage has `changed`."""
         if changed != {"stage"}:
             self._work()
 
     def draw(self) -> str:
-        """Shows the stage, and returns its words with any advice."""
         stage = self.worked.stages[self.settings["stage"]]
         self.network, colour = stage.network, RED if stage.backward else BLUE
         known, old = self.worked.known_at(self.settings["stage"]), self.worked.known_at(len(self.worked.stages) - 2)

@@ -18,7 +18,7 @@ WEIGHTS = {"w1": N_("weight w₁"), "w2": N_("weight w₂"), "b": N_("bias b")}
 LARGEST_WEIGHT = 10  # the sliders' ends, which move out if a weight passes them
 LARGEST_Z = 12  # points beyond it are drawn at the edge
 LAST_EPOCH = 5000
-SETTLING = 30  # epochs in which a large rate may rock the error and still succeed
+SETTLING = 30  # epochs in which a large rate may make the error oscillate and still succeed
 SAFE_RATE = 10  # up to this, a step does not throw the unit into saturation
 
 PLANE = np.array([[-0.25, -0.25], [1.25, 1.25]])
@@ -84,7 +84,6 @@ class Neuron(AnimatedLab):
         super().__init__({"gate": controls.choice(_("gate"), gate, gates), "learning_rate": rate, **sliders})
 
     def build(self) -> None:
-        """Lays out the plane, the sigmoid and the error curve."""
         plane, curve, history = self.figure.subplots(1, 3, width_ratios=[1.15, 1.1, 1])
         self._surface = Plane(plane, _("Output y: drag the line"))
         self._surface.name_axes(*input_names())
@@ -121,7 +120,6 @@ class Neuron(AnimatedLab):
         self._next_label = history.text(0.97, 0.92, "", ha="right", transform=history.transAxes, animated=True)
 
     def update(self, changed: set[str]) -> None:
-        """Starts a new run if the gate or a weight is among the controls that were `changed` by hand."""
         by_hand = {name: self.settings[name] for name in WEIGHTS if self.settings[name] != self._on_sliders[name]}
         if by_hand:
             self._start = {**dict(zip(WEIGHTS, self._weights, strict=True)), **by_hand}
@@ -129,24 +127,20 @@ class Neuron(AnimatedLab):
             self.restart()
 
     def restart(self) -> None:
-        """Goes back to the weights last set by hand."""
         self.X, self.T = datasets.gate(self.settings["gate"])
         self.errors: list[float] = []
         self._go_to(np.array(list(self._start.values()), dtype=float))
         self._move_sliders()
 
     def step(self) -> None:
-        """Learns for one epoch."""
         self._learn(epochs=1)
 
     def advance(self) -> None:
-        """Learns for one frame, and pauses at the end of the run."""
         self._learn(epochs=1 + min(len(self.errors) // 20, 50))  # slowly at first, when most happens
         if self._is_learnt() or len(self.errors) > LAST_EPOCH:
             self.pause()
 
     def draw(self) -> str:
-        """Draws the three panels, and returns the outputs and the advice."""
         passed = bp.forward(self.network, self.X)
         z, y, t = passed.net_inputs[0][:, 0].clip(-LARGEST_Z, LARGEST_Z), passed.outputs[1][:, 0], self.T[:, 0]
         self._surface.paint(self.network.predict(self._grid), self.X, self.T)
@@ -200,7 +194,7 @@ class Neuron(AnimatedLab):
         w, b = self._normal(), self._weights[2]
         middle = self._pivot - w * (w @ self._pivot + b) / (w @ w)
         knobs = middle + np.outer(KNOBS, [-w[1], w[0]]) / np.hypot(*w)
-        # With no line in view, one knob waits in the centre to fetch it.
+        # If the line is out of view, one knob is shown in the centre. Dragging it brings the line back.
         is_in_view = np.array_equal(w, self._weights[:2]) and np.array_equal(middle.clip(*PLANE), middle)
         return knobs.clip(*PLANE) if is_in_view else CENTRE[None]
 

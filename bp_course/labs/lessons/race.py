@@ -22,7 +22,7 @@ LANES = ("lane_1", "lane_2", "lane_3", "lane_4")
 EMPTY = N_("(empty)")  # the setting of a lane with no rule
 USUAL_RULES = ("plain", "momentum", "Chan–Fallside", "Rprop")
 HEAD_START = 20  # epochs: enough for a first picture, too few to give the result away
-LONGEST_PLATEAU = 1000  # epochs; before this, a flat curve is no news
+LONGEST_PLATEAU = 1000  # epochs; before this, a flat curve is not called stalled
 LONGEST_NAME = 16  # characters in the legend
 
 
@@ -122,7 +122,7 @@ class Race(AnimatedLab):
         if "problem" in changed:
             self._problem = contest.PROBLEMS[self.settings["problem"]]
             self._starts = [self._problem.start(seed) for seed in range(STARTS)]
-            # From just below the finish up to the most that sigmoid outputs can be wrong by.
+            # From just below the goal to the largest E that sigmoid outputs can have.
             self.figure.axes[0].set_ylim((self._problem.goal or 0.1) / 2, self._problem.T.size / 2)
         super().update(changed)
 
@@ -226,7 +226,7 @@ class Race(AnimatedLab):
             return finding.then(_("It will solve this start if the race goes on."))
         if not len(solving):
             return finding.then(_("Other learning rates fail from this start too."))
-        return recommend(finding, [change_rate(rate, float(solving[len(solving) // 2]))])  # the middle is the surest
+        return recommend(finding, [change_rate(rate, float(solving[len(solving) // 2]))])  # the median rate that works
 
 
 def _history(run: Run) -> np.ndarray:

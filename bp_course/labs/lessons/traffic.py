@@ -28,8 +28,8 @@ VERSIONS = {"published": PUBLISHED, "repaired": PUBLISHED | traffic.REPAIRED}
 RANDOM_STARTS = 20
 ERROR_LIMITS = (1e-4, 100)
 CURVE_POINTS = 500
-USELESS = 10  # times the MAPE of a good fit: a change that ends above this is no help
-HEADROOM = 1.4  # the charts reach at least this far above the record
+USELESS = 10  # a remedy that leaves the MAPE near this multiple of a good fit's is not offered
+HEADROOM = 1.4  # the charts reach at least this multiple of the largest known value
 
 LINEAR_OUTPUT = Remedy(Choose("output", "linear"), N_("Choose the linear output."))
 ALL_SAMPLES = Remedy(Choose("monitor", "all"), N_("Measure the error of all samples."))
