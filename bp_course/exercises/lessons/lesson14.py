@@ -141,7 +141,7 @@ prelu_back = Function(
     name="prelu_back",
     title="extend the tape",
     task=r"""
-        A **parametric ReLU** (参数化 ReLU) gives $a = z$ where $z > 0$, and $a = sz$ elsewhere. Each unit learns
+        A **parametric ReLU** gives $a = z$ where $z > 0$, and $a = sz$ elsewhere. Each unit learns
         its own slope $s$. `Z` and `A_bar`, which is $\bar A$, have shape (samples, units). `s` has shape (units,),
         and is broadcast over the samples. Return $\bar Z$ and $\bar s$. `np.where(test, p, q)` takes `p` where `test`
         is true, and `q` elsewhere.
