@@ -29,7 +29,7 @@ Array = NDArray[Any]  # of float64, or of float32
 def sigmoid(z: ArrayLike) -> Array:
     """1 / (1 + exp(−z)), for each net input in `z`."""
     with np.errstate(over="ignore", under="ignore"):  # far from zero, exp gives infinity or 0, which is still right
-        return 1 / (1 + np.exp(-_floats(z)))
+        return 1 / (1 + np.exp(-1.0 * np.asarray(z)))
 
 
 class ForwardPass(NamedTuple):

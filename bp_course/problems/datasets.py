@@ -1,5 +1,6 @@
 """The course's problems and tables. Each problem is a pair (X, T) with one row for each sample."""
 
+from collections.abc import Sequence
 from importlib import resources
 from itertools import product
 from typing import TYPE_CHECKING
@@ -99,7 +100,7 @@ def _from_polar(radius: Array, angle: Array, label: np.ndarray) -> Samples:
 
 def traffic() -> Samples:
     """1990 to 2009, unscaled. Inputs: people, vehicles, road area. Targets: passengers, freight."""
-    columns = _numbers("traffic")
+    columns = numbers("traffic")
     return columns[:, 1:4], columns[:, 4:]
 
 
@@ -113,13 +114,16 @@ def digits() -> Samples:
     labels : array of shape (1797,)
         Whole numbers from 0 to 9.
     """
-    columns = _numbers("digits")
+    columns = numbers("digits")
     return columns[:, :-1] / 16, columns[:, -1].astype(int)
 
 
-def _numbers(name: str) -> Array:
+def numbers(name: str, columns: Sequence[str] = ()) -> Array:
+    """Some `columns` of the table `name`, or all, with NaN for a gap. It needs no pandas."""
     with (resources.files(__package__) / "data" / f"{name}.csv").open(encoding="utf-8") as file:
-        return np.loadtxt(file, delimiter=",", skiprows=1)
+        header = file.readline().strip().split(",")
+        places = [header.index(column) for column in columns] or None
+        return np.loadtxt(file, delimiter=",", usecols=places, converters=lambda cell: float(cell or "nan"))
 
 
 def table(name: str) -> "pd.DataFrame":

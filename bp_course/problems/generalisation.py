@@ -6,7 +6,7 @@ import numpy as np
 
 from bp_helpers import Array, MinMaxScaler, Network, error
 
-from .datasets import Samples, table
+from .datasets import Samples, numbers
 
 SUNSPOT_YEARS = 9  # a network is given this many years, and forecasts the next
 
@@ -62,8 +62,8 @@ def penguins() -> tuple[Split, float]:
     The two birds that were not measured are dropped. The other 342 are dealt at random into three equal sets.
     """
     columns = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
-    birds = np.random.default_rng(0).permutation(table("penguins")[columns].dropna().to_numpy())
-    return _scaled_split(birds, [114, 228])
+    birds = numbers("penguins", columns)
+    return _scaled_split(np.random.default_rng(0).permutation(birds[~np.isnan(birds).any(axis=1)]), [114, 228])
 
 
 def sunspots() -> tuple[Split, float]:
@@ -71,8 +71,8 @@ def sunspots() -> tuple[Split, float]:
 
     The sets are in date order: 1709 to 1858, 1859 to 1933, and 1934 to 2008.
     """
-    numbers = table("sunspots")["sunspots"].to_numpy()
-    return _scaled_split(np.lib.stride_tricks.sliding_window_view(numbers, SUNSPOT_YEARS + 1), [150, 225])
+    spots = numbers("sunspots", ["sunspots"])
+    return _scaled_split(np.lib.stride_tricks.sliding_window_view(spots, SUNSPOT_YEARS + 1), [150, 225])
 
 
 def _scaled_split(rows: Array, cuts: list[int]) -> tuple[Split, float]:

@@ -28,7 +28,7 @@ class AcceleratedDescent(Descent):
         kind, plan, backends = type(self.method), self.plan, self.objective.backends
         if kind not in (Momentum, Adam) or self.method.slope_offset:
             return super()._move(most_epochs)
-        if backends.for_work(len(self.weights), plan.batch_size)[0] is not backends.matrix:
+        if backends.saving(len(self.weights), plan.batch_size) >= 0:
             if kind is Momentum and (epochs := self._epochs_in_loop(most_epochs)):
                 return self._move_in_loop(epochs)
         elif self._batches >= FEWEST_BATCHES_IN_PLACE and plan.monitor != "last_sample" and backends.fused_steps:

@@ -158,7 +158,8 @@ SCRIPT = """
 import bp_helpers as bp, bp_course as course
 from bp_course.training import Objective
 net = bp.Network([[[0]]], [[0]], ["linear"])
-print(course.train(net, [1], [1], course.methods.Momentum(0.5), 1).errors, bool(Objective(net, 1, 1).backends.compiled))
+run = course.train(net, [1], [1], course.methods.Momentum(0.5), 1)
+print(run.errors, type(Objective(net, 1, 1).backends.compiled).__name__)
 """
 EVERY_LAB = "from bp_course import labs; [getattr(labs, name) for name in labs.__all__]"
 
@@ -168,12 +169,13 @@ def printed(script, folder=None, **environment):
     return subprocess.check_output(command, cwd=folder, env=os.environ | environment, encoding="utf-8").strip()
 
 
-def test_everything_works_with_no_numba():
-    assert printed(f"import sys; sys.modules['numba'] = None\n{SCRIPT}{EVERY_LAB}") == "[0.] False"
+def test_everything_works_with_no_accelerator():
+    absent = "import sys; sys.modules['numba'] = sys.modules['py_mini_racer'] = None"
+    assert printed(f"{absent}\n{SCRIPT}{EVERY_LAB}") == "[0.] NoneType"
 
 
-def test_everything_works_with_numba_switched_off():
-    assert printed(SCRIPT, NUMBA_DISABLE_JIT="1") == "[0.] False"
+def test_with_numba_switched_off_the_traced_loop_trains():
+    assert printed(SCRIPT, NUMBA_DISABLE_JIT="1") == "[0.] TracedBackend"
 
 
 @pytest.mark.slow
@@ -182,10 +184,10 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_only_costs_time(tmp_path):
     shutil.copytree(Path(bp_course.__file__).parent, tmp_path / "bp_course")
     cache = tmp_path / "bp_course" / "training" / "backends" / "compiled" / "__pycache__"
     assert [index.write_bytes(b"") for index in cache.glob("*.nbi")]
-    assert printed(SCRIPT, tmp_path) == "[0.] True"
+    assert printed(SCRIPT, tmp_path) == "[0.] CompiledBackend"
     assert any(index.stat().st_size for index in cache.glob("*.nbi"))
 
     shutil.rmtree(cache)
     cache.touch()  # a file in the place of a folder stops even root from writing
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(cache))
-    assert printed(SCRIPT, tmp_path, **nowhere) == "[0.] True"
+    assert printed(SCRIPT, tmp_path, **nowhere) == "[0.] CompiledBackend"

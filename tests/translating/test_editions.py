@@ -15,7 +15,7 @@ from bp_course.translating.messages import PACKAGE
 
 ADVICE = "Run `python3 start.py translate`."
 # Exercises declare their texts without marks. The other two are for maintainers.
-EXEMPT = ("exercises/lessons/", "translating/", "training/backends/compiled/")
+EXEMPT = ("exercises/lessons/", "translating/", "training/backends/compiled/", "training/backends/traced/")
 
 english = cache(templates)
 each_language = pytest.mark.parametrize("language", languages()[1:])

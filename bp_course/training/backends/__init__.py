@@ -1,4 +1,4 @@
-"""The two ways to compute E and its gradient: the NumPy matrix form, and a compiled accelerator for small networks."""
+"""The ways to compute E and its gradient: the NumPy matrix form, and two accelerators for small networks."""
 
 from .choice import Backends
 from .task import Task, accumulate

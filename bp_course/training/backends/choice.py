@@ -1,6 +1,8 @@
 """Picks the backend for each piece of work, by its size."""
 
 import importlib
+import math
+from contextlib import suppress
 from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
@@ -15,11 +17,11 @@ NUMBERS_IN_A_BLOCK, FEWEST_IN_A_BLOCK = 2**19, 256
 
 @cache
 def _compiled_module() -> ModuleType | None:
-    """None if numba is absent, switched off, or does not work here."""
-    try:
-        return importlib.import_module(".compiled", __package__)
-    except Exception:
-        return None
+    """The first accelerator that works here, or None."""
+    for name in (".compiled", ".traced"):
+        with suppress(Exception):
+            return importlib.import_module(name, __package__)
+    return None
 
 
 class Backends:
@@ -41,11 +43,17 @@ class Backends:
         """The accelerator's steps for the matrix form's gradients, or None if there is no accelerator."""
         return getattr(_compiled_module(), "fused_steps", None)
 
+    def saving(self, runs: int, samples: int) -> float:
+        """The nanoseconds that the accelerator saves on one gradient, once it has been called. It may be negative."""
+        if not self.compiled:
+            return -math.inf
+        return float(self.matrix.nanoseconds(runs, samples) - self.compiled.nanoseconds(runs, samples))
+
     def for_work(self, runs: int, samples: int) -> tuple[Backend, int]:
         """The faster one for this many `runs` and `samples`, and the most samples to give it at once."""
         if (runs, samples) not in self._chosen:
-            able = [self.compiled, self.matrix] if self.compiled else [self.matrix]
-            backend, sizes = min(able, key=lambda backend: backend.nanoseconds(runs, samples)), self._task.sizes
+            is_worth_a_call = self.compiled and self.saving(runs, samples) >= self.compiled.call_nanoseconds
+            backend, sizes = self.compiled if is_worth_a_call else self.matrix, self._task.sizes
             stacked = runs if backend is self.matrix else 0  # the loop keeps no activations
             numbers_for_a_sample = sizes[0] + sizes[-1] + 4 * stacked * sum(sizes[1:])
             block = max(NUMBERS_IN_A_BLOCK // numbers_for_a_sample, FEWEST_IN_A_BLOCK // (stacked or 1), 1)

@@ -57,6 +57,8 @@ def _same(found: Array, expected: Any) -> bool:
 class CompiledBackend:
     """A `Backend` for the `task` that `accept` approved. It computes in float64, whatever it is given."""
 
+    call_nanoseconds = 0
+
     def __init__(self, task: Task) -> None:
         self._task = task
         self._layouts: dict[Packing, tuple] = {}
