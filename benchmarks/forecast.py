@@ -23,10 +23,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from bp_course import classify, forecast
-from bp_course.own_data.forecasting import predictor, selection
-from bp_course.own_data.learning.evidence import rms
-from bp_course.own_data.learning.validation import FOLDS
-from bp_course.own_data.tables import parse_table
+from bp_course.own_data.cleaning.sources import from_file
+from bp_course.own_data.engine.splits import FOLDS
+from bp_course.own_data.jobs.from_inputs import DECAYS, EPOCHS, HIDDEN_SIZES
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
@@ -42,10 +41,10 @@ def scaled(regressor: Any) -> TransformedTargetRegressor:
 def tuned_network(is_series: bool) -> GridSearchCV:
     """The same sizes, decays, folds and epochs, by L-BFGS, which suits small tables better than Adam does."""
     grid = {
-        "regressor__mlpregressor__hidden_layer_sizes": [(size,) for size in selection.HIDDEN_SIZES],
-        "regressor__mlpregressor__alpha": selection.DECAYS,
+        "regressor__mlpregressor__hidden_layer_sizes": [(size,) for size in HIDDEN_SIZES],
+        "regressor__mlpregressor__alpha": DECAYS,
     }
-    network = MLPRegressor(activation="tanh", solver="lbfgs", max_iter=predictor.EPOCHS, random_state=0)
+    network = MLPRegressor(activation="tanh", solver="lbfgs", max_iter=EPOCHS, random_state=0)
     folds = TimeSeriesSplit(FOLDS) if is_series else FOLDS
     return GridSearchCV(scaled(network), grid, cv=folds, scoring="neg_mean_squared_error")
 
@@ -59,7 +58,7 @@ def errors(task: Task) -> dict[str, float]:
     network, theirs = timed(lambda: tuned_network(task.is_series).fit(X[:cut], t[:cut]))
 
     def error(predicted: Any) -> float:
-        return rms(predicted - t[cut:])
+        return float(np.sqrt(np.mean((predicted - t[cut:]) ** 2)))
 
     naive: list[Any] = [t[:cut].mean()]
     if task.is_series:
@@ -95,7 +94,7 @@ def growth() -> None:
         table["y"] = np.sin(2 * table["a"]) + table["b"] * table["c"] + rng.normal(0, 0.1, rows)
         series = pd.DataFrame({"hour": pd.date_range("2000", periods=rows, freq="h"), "y": table["y"].cumsum()})
         jobs = {
-            "read": partial(parse_table, table.round(4).to_csv(index=False).encode()),
+            "read": partial(from_file, table.round(4).to_csv(index=False).encode()),
             "forecast": partial(forecast, table, list("abcde"), "y", table.head(), quiet=True),
             "horizon": partial(forecast, series, targets="y", horizon=12, quiet=True),
             "classify": partial(classify, table.assign(y=table["y"] > 0), list("abcde"), "y", table.head(), quiet=True),

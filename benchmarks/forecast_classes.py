@@ -20,12 +20,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from bp_course import classify
-from bp_course.own_data.classifying.selection import DECAYS, HIDDEN_SIZES
+from bp_course.own_data.jobs.classes import DECAYS, SIZE, SMALL_SIZE
 
 
 def tuned_network(solver: str) -> GridSearchCV:
     """The same sizes, L2 penalties and five folds, with the library's own limit of 200 iterations."""
-    grid = {"mlpclassifier__hidden_layer_sizes": [(size,) for size in HIDDEN_SIZES], "mlpclassifier__alpha": DECAYS}
+    grid = {"mlpclassifier__hidden_layer_sizes": [(SMALL_SIZE,), (SIZE,)], "mlpclassifier__alpha": DECAYS}
     network = MLPClassifier(solver=solver, learning_rate_init=0.01, random_state=0)
     return GridSearchCV(make_pipeline(StandardScaler(), network), grid, cv=5)
 

@@ -12,24 +12,23 @@ GBK_FILE = Path(__file__).parents[1] / "data" / "tables" / "excel-gbk.csv"
 
 def test_an_uploaded_gbk_file_is_forecast(jupyter):
     with jupyter.notebook("from bp_course import labs\nlab = labs.OwnData()\nlab") as notebook:
-        lab = notebook.lab(0)
-        before = lab.pixels()
+        form = notebook.cell(0).locator(".bp-form")
         with notebook.page.expect_file_chooser() as chooser:
-            lab.root.get_by_role("button", name="Upload a table").click()
+            form.get_by_role("button", name="Upload a table").click()
         chooser.value.set_files(GBK_FILE)
-        expect(lab.status).to_contain_text("'客运量(万人)'")
-        lab.wait_for_other_pixels(before)
-        expect(lab.root.locator(".bp-file")).to_have_text(GBK_FILE.name)
-        expect(lab.root.locator("table")).to_contain_text("2024")
+        expect(form).to_contain_text("The model of '客运量(万人)'")
+        assert "客运量(万人)" in form.locator("img").get_attribute("alt")
+        expect(form.locator(".bp-file")).to_have_text(GBK_FILE.name)
+        expect(form.locator("table")).to_contain_text("2024")
         with notebook.page.expect_download() as download:
-            lab.root.get_by_role("link", name="Download the forecast").click()
+            form.get_by_role("link", name="Download the forecast").click()
         saved = pd.read_csv(download.value.path(), encoding="utf-8-sig")
-        assert saved["年份"].tolist() == [2024] and 12_000 < saved["客运量(万人)"][0] < 13_000
+        assert saved["年份"].tolist() == [2024, 2025, 2026, 2027, 2028] and 12_000 < saved["客运量(万人)"][0] < 13_000
 
         # The same file again, as after mending it, is read afresh.
         notebook.value("globals().update(first=lab.table)")
         with notebook.page.expect_file_chooser() as chooser:
-            lab.root.get_by_role("button", name="Upload a table").click()
+            form.get_by_role("button", name="Upload a table").click()
         chooser.value.set_files(GBK_FILE)
         notebook.wait_until("lab.table is not first")
 

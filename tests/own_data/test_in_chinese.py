@@ -61,10 +61,10 @@ def spreadsheet(tmp_path):
 def test_from_a_spreadsheet_to_a_report(job, spreadsheet, tmp_path, capsys):
     result = job(read_table(spreadsheet, decimal="."))
     printed = capsys.readouterr().out
-    assert "第 1 行（'公路运量'）" in printed and set(result.notes) <= set(printed.splitlines())
+    assert "第 1 行（“公路运量”）" in printed and set(result.notes) <= set(printed.splitlines())
     result.report(tmp_path / "报告.html")
     page = (tmp_path / "报告.html").read_text(encoding="utf-8")
-    assert '<html lang="zh">' in page and "<h2>评价指标</h2>" in page
+    assert '<html lang="zh">' in page and "<h2>评价</h2>" in page
     shown = [printed, words_of(page), repr(result), words_of(result._repr_html_()), repr(result.model)]
     shown += [getattr(result.translated, name).to_csv() for name in TABLES]
     pictures = [getattr(result, name)() for name in dir(result) if name.startswith("plot")]
@@ -77,14 +77,16 @@ def test_from_a_spreadsheet_to_a_report(job, spreadsheet, tmp_path, capsys):
         english = job(read_table(spreadsheet, decimal="."))
         expected = {name: getattr(english, name) for name in TABLES}
         english.save(tmp_path / "model.json")
-        english.export(tmp_path / "forecast.csv")
     for name in TABLES:
         pd.testing.assert_frame_equal(getattr(result, name), expected[name], check_exact=True)
     result.save(tmp_path / "model.json")  # other content would be refused
     result.export(tmp_path / "forecast.csv")
+    assert english_in((tmp_path / "forecast.csv").read_text(encoding="utf-8-sig")) == set()
 
 
-@pytest.mark.parametrize("saved_in, used_in, note", [("en", "zh", "以下输入超出"), ("zh", "en", "Outside what")])
+@pytest.mark.parametrize(
+    "saved_in, used_in, note", [("en", "zh", "部分待预测的行超出"), ("zh", "en", "Some rows to predict")]
+)
 def test_a_saved_model_speaks_the_language_in_use(saved_in, used_in, note, tmp_path, capsys):
     with using_language(saved_in):
         result = forecast(pd.DataFrame({"x": np.arange(8.0), "y": np.arange(8.0) ** 2}), "x", "y", [20], quiet=True)
@@ -97,12 +99,12 @@ def test_a_saved_model_speaks_the_language_in_use(saved_in, used_in, note, tmp_p
 @pytest.mark.parametrize(
     "content, cause",
     [
-        (None, "没有文件 '表.csv'"),
+        (None, "没有文件“表.csv”"),
         ("", "文件是空的"),
-        ("甲,乙\n1,2\n2,1.2万\n3,4", "'乙' 在第 3 行的值是 '1.2万'"),
-        ("甲,乙\n1,2%\n2,3\n3,4", "第 2 行是 '2%'，而第 3 行是 '3'"),
-        ("甲,乙\n1,2\n2,\n3,4", "学习需要 5 个完整的行，现在只有 2 个。以下位置"),
-        ("甲,丙\n1,2\n2,3", "没有 '乙' 列。现有的列是：'甲'、'丙'。"),
+        ("甲,乙\n1,2\n2,1.2万\n3,4", "“乙”在第 3 行的值是“1.2万”"),
+        ("甲,乙\n1,2%\n2,3\n3,4", "第 2 行是“2%”，而第 3 行是“3”"),
+        ("甲,乙\n1,2\n2,\n3,4", "学习需要 5 个完整的行，现在只有 2 个。"),
+        ("甲,丙\n1,2\n2,3", "没有“乙”列。现有的列是：“甲”、“丙”。"),
     ],
 )
 def test_errors_name_their_cause_in_chinese(content, cause, tmp_path):

@@ -127,9 +127,8 @@ class Traffic(AdvisingLab):
 
         draw_record(pair)
         self._fits = [axes.plot([], [], "-", color=BLUE, label=_("fit"), animated=True)[0] for axes in pair]
-        self._forecasts = [
-            axes.plot([], [], "D", color=RED, ms=5, label=_("forecast"), animated=True)[0] for axes in pair
-        ]
+        label = pgettext("the predicted values", "forecast")
+        self._forecasts = [axes.plot([], [], "D", color=RED, ms=5, label=label, animated=True)[0] for axes in pair]
         for axes, highest in zip(pair, self.T.max(axis=0), strict=True):
             axes.set(xlim=(1989, 2012), xticks=[1990, 2000, 2010], ylim=(0, HEADROOM * highest))
         for handle in pair[0].legend(loc="upper left").get_lines():

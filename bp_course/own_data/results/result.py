@@ -42,7 +42,7 @@ class Result:
     def summary(self) -> pd.DataFrame:
         """The name, the time and the inputs of each new row, and then what is predicted for it."""
         summary = pd.concat([self.with_our_names(self.new), *self._answers()], axis=1)
-        return summary.reset_index(drop=True) if set(summary.index.names) <= set(self.new.columns) else summary
+        return summary.reset_index(drop=True) if set(summary.index.names) <= set(summary.columns) else summary
 
     @property
     def findings(self) -> list[str]:
@@ -83,7 +83,7 @@ class Result:
     @property
     def outside(self) -> pd.DataFrame:
         """How far each input of `new` lies outside its training range, in widths of that range."""
-        return self.model.outside(self.new)
+        return self.with_our_names(self.model.outside(self.new))
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -181,7 +181,8 @@ class Result:
 
     def with_our_names(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`rows`, with `word` applied to the names that the course gives to columns of time."""
-        return rows.rename(columns={name: self.word(name) for name in OUR_NAMES if name in self.table.time_columns})
+        names = {name: self.word(name) for name in OUR_NAMES if name in self.table.time_columns}
+        return rows.rename(columns=names).rename_axis(index=names)
 
     def __repr__(self) -> str:
         with pd.option_context("display.unicode.east_asian_width", True):
@@ -213,12 +214,14 @@ class Forecast(Result):
     @property
     def predictions(self) -> pd.DataFrame:
         """A row for each new row or future time, and a column for each target, in the table's units."""
-        return self.model.per_target(floored(self.means, self.model.floors), self.new.index)
+        return self.model.per_target(floored(self.means, self.model.floors), self.with_our_names(self.new).index)
 
     @property
     def low(self) -> pd.DataFrame:
         """The lower end of a band that should hold nine true values in ten."""
-        return self.model.per_target(floored(self.means - self.margins, self.model.floors), self.new.index)
+        return self.model.per_target(
+            floored(self.means - self.margins, self.model.floors), self.with_our_names(self.new).index
+        )
 
     @property
     def high(self) -> pd.DataFrame:
@@ -228,7 +231,7 @@ class Forecast(Result):
     @property
     def spread(self) -> pd.DataFrame:
         """The standard deviation between networks from different starts. A plain model has none."""
-        return self.model.per_target(self.spreads, self.new.index)
+        return self.model.per_target(self.spreads, self.with_our_names(self.new).index)
 
     @property
     def offers(self) -> list[Question]:
