@@ -9,6 +9,7 @@ from . import labs as labs
 from . import methods as methods
 from . import toolbox as toolbox
 from . import traffic as traffic
+from .gradient_check import check_gradients as check_gradients
 from .language import set_language as set_language
 from .own_data.cleaning.sources import read_table as read_table
 from .own_data.jobs.calls import classify as classify
