@@ -2,6 +2,7 @@
 
 from .fonts import FONTS
 from .lines import curves, error_curves
-from .still import Picture, panels, picture
+from .still import Picture, picture
+from .still import panels as panels
 
-__all__ = ["FONTS", "Picture", "curves", "error_curves", "panels", "picture"]
+__all__ = ["FONTS", "Picture", "curves", "error_curves", "picture"]

@@ -22,18 +22,7 @@ def draw_targets(axes: Axes, X: ArrayLike, T: ArrayLike) -> None:
 
 @picture
 def activation_gallery(names: Sequence[str]) -> tuple[Figure, str]:
-    """Draw each activation above its slope, and shade the net inputs at which a unit is saturated.
-
-    Parameters
-    ----------
-    names : sequence of str
-        Keys of ``bp.ACTIVATIONS``, such as "sigmoid".
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each of the activations in `names` above its slope, and shades where a unit is saturated."""
     figure, axes = panels(len(names), 2, size=(9.6, 4.3), sharex=True, sharey="row", squeeze=False)
     z = np.linspace(-8, 8, 800)
     for name, (above, below) in zip(names, axes.T, strict=True):
@@ -54,20 +43,7 @@ def activation_gallery(names: Sequence[str]) -> tuple[Figure, str]:
 
 @picture
 def fits(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Array, T: bp.Array) -> tuple[Figure, str]:
-    """Draw each model's curve over the targets, in a panel of its own.
-
-    Parameters
-    ----------
-    models : mapping of str to callable
-        By title, a function from one input to one output, such as ``net.predict``.
-    X, T : ndarray of shape (samples, 1)
-        The inputs and their targets.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws a panel for each title and function in `models`: its curve over the targets `T` at the inputs `X`."""
     figure, axes = panels(len(models), size=(min(3 + 3.3 * len(models), 9.6), 3), sharey=True, squeeze=False)
     x = np.linspace(X.min(), X.max(), 600)
     for panel, (title, model) in zip(axes[0], models.items(), strict=True):
@@ -86,22 +62,7 @@ def contributions(net: bp.Network, x: bp.Array) -> bp.Array:
 
 @picture
 def pieces_and_sum(net: bp.Network, X: bp.Array, T: bp.Array | None = None) -> tuple[Figure, str]:
-    """Draw what each hidden unit adds to the output, and beside that their sum.
-
-    Parameters
-    ----------
-    net : Network
-        A network with one input, one hidden layer and one linear output.
-    X : ndarray of shape (samples, 1)
-        The inputs. The curves cover their range.
-    T : ndarray of shape (samples, 1), optional
-        Targets, to draw with the sum.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws what each hidden unit of a 1-n-1 `net` adds to the output, and beside that their sum, with any `T`."""
     figure, (left, right) = panels(2, size=(9.6, 3))
     x = np.linspace(X.min(), X.max(), 600)
     left.plot(x, contributions(net, x), linewidth=1.5)

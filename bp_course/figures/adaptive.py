@@ -12,20 +12,7 @@ from .style import BLUE, RED
 
 @picture
 def error_and_rate(errors: ArrayLike, rates: ArrayLike) -> tuple[Figure, str]:
-    """Draw the error and the learning rate after each epoch, side by side.
-
-    Parameters
-    ----------
-    errors : array_like
-        E after each epoch.
-    rates : array_like
-        η after each epoch.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the error and the learning rate after each epoch, side by side."""
     figure, (left, right) = panels(2)
     epochs = np.arange(1, np.size(errors) + 1)
     left.plot(epochs, errors, color=BLUE)

@@ -27,20 +27,7 @@ def draw_wave(axes: Axes) -> None:
 
 @picture
 def wave_fits(networks: Mapping[str, Network], X: Array, T: Array) -> tuple[Figure, str]:
-    """Draw each network's curve over the noisy targets and the true curve.
-
-    Parameters
-    ----------
-    networks : mapping of str to Network
-        By title, a network with one input and one output.
-    X, T : ndarray of shape (samples, 1)
-        The inputs and their targets.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws a panel for each title and network: its curve over the noisy targets and the true curve."""
     figure, row = panels(len(networks), size=(9.6, 3.3), sharey=True, squeeze=False)
     for axes, (title, net) in zip(row[0], networks.items(), strict=True):
         draw_wave(axes)
@@ -54,23 +41,9 @@ def wave_fits(networks: Mapping[str, Network], X: Array, T: Array) -> tuple[Figu
 
 @picture
 def error_by_size(errors: Mapping[int, ArrayLike], rules: Mapping[str, ArrayLike], unit: str) -> tuple[Figure, str]:
-    """Draw the training and validation RMSE against the number of hidden units.
+    """Draws the median and middle half of the RMSE against the hidden size, above the sizes that `rules` suggest.
 
-    A line is the median over the starts, and its band is their middle half.
-
-    Parameters
-    ----------
-    errors : mapping of int to array_like
-        By hidden size, a row for each start that begins with its training and validation RMSE.
-    rules : mapping of str to array_like
-        By name, the size or sizes that a rule of thumb suggests.
-    unit : str
-        The unit of the targets.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
+    For each size, `errors` has a row for each start, which begins with its training and validation RMSE.
     """
     figure, (axes, below) = panels(1, 2, size=(8, 4.2), sharex=True, height_ratios=[4, 1])
     sizes, table = list(errors), np.array(list(errors.values()))
@@ -99,20 +72,7 @@ def error_by_size(errors: Mapping[int, ArrayLike], rules: Mapping[str, ArrayLike
 
 @picture
 def remedy_errors(errors: Mapping[str, Sequence[float]], noise: float) -> tuple[Figure, str]:
-    """Draw each remedy's test RMSE, with a dot for each data set and a bar at the median.
-
-    Parameters
-    ----------
-    errors : mapping of str to sequence of float
-        By remedy, the test RMSE on each data set.
-    noise : float
-        The standard deviation of the noise, which no model can be expected to beat.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each remedy's test RMSE on each data set, with the median, and a line at the level of the `noise`."""
     figure, axes = panels(size=(8, 1 + 0.42 * len(errors)))
     for place, values in enumerate(errors.values()):
         (dots,) = axes.plot(values, np.full(len(values), place), "o", color=BLUE, alpha=0.55)
@@ -129,18 +89,7 @@ def remedy_errors(errors: Mapping[str, Sequence[float]], noise: float) -> tuple[
 
 @picture
 def memory(scores: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draw how many old and new sums a network gets right while it learns the new ones.
-
-    Parameters
-    ----------
-    scores : mapping of str to array_like
-        By training schedule, a row for each epoch from 0 on: the percentages of old and of new sums that are right.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws a panel for each schedule in `scores`, whose rows are the old and new sums' accuracy after each epoch."""
     figure, row = panels(len(scores), size=(min(3.5 + 4 * len(scores), 9.6), 3.2), sharey=True, squeeze=False)
     for axes, (title, percentages) in zip(row[0], scores.items(), strict=True):
         axes.plot(percentages, label=[_("ones (old)"), _("twos (new)")])

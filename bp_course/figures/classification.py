@@ -34,15 +34,7 @@ def _tiles(images: ArrayLike, titles: Sequence[str], columns: int, row_height: f
 
 @picture
 def examples(X: bp.Array, labels: bp.Array, rows: int = 3) -> tuple[Figure, str]:
-    """A column of examples for each digit.
-
-    Parameters
-    ----------
-    X, labels : array
-        As from `datasets.digits`.
-    rows : int
-        How many of each digit, taken evenly from all of them.
-    """
+    """Draws a column of examples for each digit, taken evenly from all of them."""
     of_each = [np.flatnonzero(labels == digit) for digit in range(10)]
     chosen = [found[row * len(found) // rows] for row in range(rows) for found in of_each]
     titles = [_("label {digit}").format(digit=digit) for digit in range(10)] + [""] * (len(chosen) - 10)
@@ -54,15 +46,7 @@ def examples(X: bp.Array, labels: bp.Array, rows: int = 3) -> tuple[Figure, str]
 
 @picture
 def misread(X: bp.Array, labels: bp.Array, Y: bp.Array) -> tuple[Figure, str]:
-    """The digits that a network reads wrongly: up to 20, the most confident first.
-
-    Parameters
-    ----------
-    X, labels : array
-        As from `datasets.digits`.
-    Y : array of shape (samples, 10)
-        The network's probabilities.
-    """
+    """Draws the digits that the probabilities `Y` get wrong: up to 20, the most confident first."""
     wrong = np.flatnonzero(Y.argmax(axis=1) != labels)
     if not len(wrong):
         raise ValueError(_("Every one of these digits is read correctly, so there is nothing to draw."))
@@ -79,13 +63,7 @@ def misread(X: bp.Array, labels: bp.Array, Y: bp.Array) -> tuple[Figure, str]:
 
 @picture
 def hidden_units(net: bp.Network) -> tuple[Figure, str]:
-    """The incoming weights, as images, of the eight hidden units with the largest outgoing weights.
-
-    Parameters
-    ----------
-    net : bp.Network
-        With 64 inputs, one hidden layer and 10 outputs.
-    """
+    """The incoming weights, as images, of the eight hidden units with the largest outgoing weights."""
     W1, W2 = net.weights
     units = np.argsort(-np.linalg.norm(W2, axis=0))[:MOST_UNITS]
     title = _("unit {unit}\nfor {favoured}, against {opposed}")

@@ -16,18 +16,7 @@ FAILED_BAND = 1.3, 2.0  # where failures are drawn, as multiples of the most epo
 
 @picture
 def scoreboard(results: Results) -> tuple[Figure, str]:
-    """Draw a row for each rule, lowest median first: a dot for each start, the median and the middle half.
-
-    Parameters
-    ----------
-    results : contest.Results
-        What ``contest.run`` returned.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws a row for each rule in the `results` of `contest.run`: a dot for each start, and the median."""
     names = sorted(results.scores, key=lambda name: (results[name].median, -results[name].solved))
     figure, axes = panels(size=(9.6, 1.5 + 0.3 * len(names)))
     limit = max(results.most_epochs, 1)

@@ -30,12 +30,9 @@ def label_layer_panels(row: Sequence[Axes]) -> None:
 
 @picture
 def layer_profiles(networks: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draws the size of the activations, δs and weight gradients against the layer.
+    """Draws the size of the activations, δs and weight gradients against the layer, as a median and a range.
 
-    Parameters
-    ----------
-    networks : mapping
-        From a name to sizes of shape (seeds, 3, hidden layers). A line is the median, and its band covers all seeds.
+    Each entry of `networks` has the shape (seeds, 3, hidden layers).
     """
     figure, row = panels(3, sharey=True)
     label_layer_panels(row)
@@ -56,13 +53,7 @@ def layer_profiles(networks: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
 
 @picture
 def saddle_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draws paths over the contours of E = ½(w₁w₂ − 1)², beside their loss.
-
-    Parameters
-    ----------
-    paths : mapping
-        From a name to a row (w₁, w₂) for each step. A dot marks the start.
-    """
+    """Draws named `paths`, with a row (w₁, w₂) for each step, over the contours of E = ½(w₁w₂ − 1)² and as losses."""
     figure, (plane, curve) = panels(2, size=(9.6, 3.8))
     w1, w2 = np.meshgrid(*[np.linspace(-1.6, 1.6, 161)] * 2)
     contours = plane.contour(w1, w2, (w1 * w2 - 1) ** 2 / 2, [0.25, 0.5, 1, 2, 4], colors=GREY, linewidths=0.7)

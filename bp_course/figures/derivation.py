@@ -18,13 +18,7 @@ def _arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], col
 
 @picture
 def chain() -> tuple[Figure, str]:
-    """Draw the computational graph of two units in a chain, with the local derivative on each arrow.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the computational graph of two units in a chain, with the local derivative on each arrow."""
     figure, axes = panels(size=(9.6, 2.9))
     axes.set(xlim=(-0.35, 5.3), ylim=(-1.15, 1.5))
     axes.set_axis_off()
@@ -55,13 +49,7 @@ def chain() -> tuple[Figure, str]:
 
 @picture
 def why_a_sum() -> tuple[Figure, str]:
-    """Draw the paths from one hidden unit to E, forward and backward, to show why its δ is a sum.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the paths from one hidden unit to E, forward and backward, to show why its δ is a sum."""
     figure, both = panels(2, size=(9.6, 3.4))
     for axes, backward in zip(both, (False, True), strict=True):
         diagram = Diagram(axes, [1, 3, 1], layer_gap=2.1)
@@ -103,13 +91,7 @@ def _matrix(axes: Axes, left: float, name: str, sides: tuple[str, str], lit: tup
 
 @picture
 def matrix_products() -> tuple[Figure, str]:
-    """Draw the matrix products of (3.7) and (3.8) as grids, to show which index each sums over.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the matrix products of (3.7) and (3.8) as grids, to show which index each sums over."""
     figure, (back, gradient) = panels(2, size=(9.6, 2.5), width_ratios=[13.5, 15.5], gridspec_kw={"wspace": 0.12})
     products = {
         back: [

@@ -44,36 +44,14 @@ def _paths_over(surface: Surface, paths: Mapping[str, ArrayLike], size: tuple[fl
 
 @picture
 def valley_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draw each path over the contours of the long, narrow valley.
-
-    Parameters
-    ----------
-    paths : mapping of str to array_like
-        By title, a row (w1, w2) for the start and for each step.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each of the named `paths` over the contours of the long, narrow valley."""
     figure = _paths_over(valley(), paths, (9.6, 3.3))
     return figure, _("Paths over the contours of a long, narrow valley, for: {names}.").format(names=in_turn(paths))
 
 
 @picture
 def network_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draw each path over the error contours of the network y = w2 tanh(w1 x). A star marks the minimum.
-
-    Parameters
-    ----------
-    paths : mapping of str to array_like
-        By title, a row (w1, w2) for the start and for each step.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each path over the error contours of the network y = w2 tanh(w1 x). A star marks the minimum."""
     figure = _paths_over(tanh_net(), paths, (min(5.5 * len(paths), 9.6), 3.8))
     for axes in figure.axes:
         axes.plot(*NETWORK_MINIMUM, "*", color=INK, markersize=11, markerfacecolor="none", zorder=3)
@@ -85,20 +63,7 @@ def network_paths(paths: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
 
 @picture
 def bowl_paths(paths: Mapping[str, ArrayLike], curvature: float) -> tuple[Figure, str]:
-    """Draw each path on the bowl E = ½λw².
-
-    Parameters
-    ----------
-    paths : mapping of str to array_like
-        By title, the weight at the start and after each step.
-    curvature : float
-        λ, the second derivative of E.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each of the named `paths` of one weight on the bowl E = ½λw², where λ is the `curvature`."""
     figure, row = panels(len(paths), size=(9.6, 2.8), sharey=True, squeeze=False)
     side = 1.1 * max(np.abs(path).max() for path in paths.values()) * np.linspace(-1, 1, 101)
     for axes, (title, path) in zip(row[0], paths.items(), strict=True):

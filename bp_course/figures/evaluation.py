@@ -50,14 +50,9 @@ def draw_predicted_against_actual(axes: Axes, actual: ArrayLike, predicted: Arra
 
 @picture
 def predicted_against_actual(actual: ArrayLike, predicted: ArrayLike, name: str = "") -> tuple[Figure, str]:
-    """A point for each sample, with the line of perfect predictions and the line that fits the points best.
+    """A point for each pair of `actual` and `predicted` values, with the diagonal and the line that fits best.
 
-    Parameters
-    ----------
-    actual, predicted : array
-        The targets and the model's answers, with the same number of entries. Pairs with a NaN are left out.
-    name : str
-        What they measure, for the axes.
+    Pairs with a NaN are left out. `name` says on the axes what they measure.
     """
     figure, axes = panels(size=(4.8, 4.2))
     draw_predicted_against_actual(axes, actual, predicted, name)
@@ -159,14 +154,9 @@ def confusion_matrix(
 
 
 def confusion_counts(actual: ArrayLike, predicted: ArrayLike, classes: int) -> Array:
-    """A table whose entry [i, j] counts the samples of class i that were predicted as class j.
+    """A table whose entry [i, j] counts the samples whose `actual` label is i and whose `predicted` label is j.
 
-    Parameters
-    ----------
-    actual, predicted : array of int
-        Each sample's label, counting from 0.
-    classes : int
-        How many classes there are.
+    The labels run from 0 to `classes` − 1.
 
     Examples
     --------

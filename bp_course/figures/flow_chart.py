@@ -43,13 +43,7 @@ ARROWS: list[tuple[str, list[tuple[float, float]]]] = [
 
 @picture
 def traffic_script() -> tuple[Figure, str]:
-    """Draw the flow chart of the published traffic script.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the flow chart of the published traffic script."""
     figure, axes = panels(size=(9.6, 3.9))
     axes.set(xlim=(-0.42, 4.42), ylim=(3.4, -0.8))
     axes.axis("off")

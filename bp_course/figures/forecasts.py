@@ -12,15 +12,7 @@ from .style import GREY
 
 @picture
 def candidates(result: Any, target: Any) -> tuple[Figure, str]:
-    """The validation error of the plain model alone, and with each network. Anchored candidates are left out.
-
-    Parameters
-    ----------
-    result : Forecast or Classification
-        What `forecast` or `classify` returned.
-    target : str
-        The name of one of its targets.
-    """
+    """The validation error of the plain model alone, and with each network. Anchored candidates are left out."""
     errors = result.validation[target]
     errors = errors.xs(False, level=2) if errors.index.nlevels > 2 else errors
     figure, axes = panels()

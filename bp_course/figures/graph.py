@@ -69,12 +69,8 @@ def computational_graph(
 ) -> tuple[Figure, str]:
     """Draws each node with its value, and each arrow with its local slope.
 
-    Parameters
-    ----------
-    nodes : mapping
-        From a one-letter name, or a step such as "z = wx", to a `Value`. Every source of a node must be among them.
-    forward, reverse : mapping, optional
-        The derivatives from a sweep of either kind, in place of the steps and values. `reverse` turns the arrows round.
+    `nodes` maps a name, or a step such as "z = wx", to a `Value`. The derivatives from a `forward` or a `reverse` sweep
+    take the place of the values.
     """
     place = places(list(nodes.values()))
     names = {node: step.partition("=")[0].strip() for step, node in nodes.items()}

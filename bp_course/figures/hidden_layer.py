@@ -36,17 +36,7 @@ def _draw_hidden_space(axes: Axes, net: bp.Network) -> None:
 
 @picture
 def hidden_spaces(nets: Mapping[str, bp.Network]) -> tuple[Figure, str]:
-    """Draws XOR's four samples at their hidden activations, over the output unit's answer.
-
-    Parameters
-    ----------
-    nets : mapping of str to Network
-        For each panel, its title and a 2-2-1 network with sigmoid units.
-
-    Returns
-    -------
-    Picture
-    """
+    """Draws XOR's samples at their hidden activations, over the output, for each title and 2-2-1 network in `nets`."""
     figure, (row,) = panels(len(nets), size=(0.6 + 3 * len(nets), 3.3), squeeze=False)
     for axes, (title, net) in zip(row, nets.items(), strict=True):
         _draw_hidden_space(axes, net)
@@ -63,17 +53,7 @@ def _signed(value: float) -> str:
 
 @picture
 def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
-    """Draws a bar for each weight into each hidden unit.
-
-    Parameters
-    ----------
-    net : Network
-        A network with a few units in its first layer.
-
-    Returns
-    -------
-    Picture
-    """
+    """Draws a bar for each weight into each hidden unit."""
     figure, (row,) = panels(net.sizes[1], size=(8.5, 3), sharey=True, squeeze=False)
     places = np.arange(1, net.sizes[0] + 1)
     for unit, (axes, weights, bias) in enumerate(zip(row, net.weights[0], net.biases[0], strict=True), start=1):

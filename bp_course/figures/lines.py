@@ -1,7 +1,6 @@
 """The plot that every lesson needs: a few named curves."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bp_course.language import _
 
-from .still import in_turn, panels, picture
+from .still import Picture, in_turn, panels, picture
 
 Limits = tuple[float | None, float | None] | None
 
@@ -29,7 +28,7 @@ def curves(
     xticks: ArrayLike | None = None,
     yticks: ArrayLike | None = None,
 ) -> tuple[Figure, str]:
-    """Draw named curves in one chart.
+    """Draws named curves in one chart.
 
     Parameters
     ----------
@@ -48,32 +47,25 @@ def curves(
     xticks, yticks : array_like, optional
         Where each axis is marked.
 
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-
     Examples
     --------
     >>> curves({"square": [1, 4, 9]}, xlabel="x", ylabel="y")
     Line chart of y against x, for: square.
     """
-    return _chart(
-        lines,
-        x,
-        xlabel,
-        ylabel,
-        title=title,
-        xscale=xscale,
-        yscale=yscale,
-        xlim=xlim,
-        ylim=ylim,
-        xticks=xticks,
-        yticks=yticks,
+    figure, axes = panels()
+    for name, values in lines.items():
+        axes.plot(np.arange(1, np.size(values) + 1) if x is None else x, values, label=name)
+    axes.set(xlabel=xlabel, ylabel=ylabel, title=title, xscale=xscale, yscale=yscale)
+    chosen = {"xlim": xlim, "ylim": ylim, "xticks": xticks, "yticks": yticks}
+    axes.set(**{name: value for name, value in chosen.items() if value is not None})
+    axes.grid()
+    if len(lines) > 1:
+        axes.legend()
+    return figure, _("Line chart of {ylabel} against {xlabel}, for: {names}.").format(
+        ylabel=ylabel, xlabel=xlabel, names=in_turn(lines)
     )
 
 
-@picture
 def error_curves(
     errors: Mapping[str, ArrayLike],
     *,
@@ -87,36 +79,16 @@ def error_curves(
     ylim: Limits = None,
     xticks: ArrayLike | None = None,
     yticks: ArrayLike | None = None,
-) -> tuple[Figure, str]:
-    """Draw the error after each epoch, on a logarithmic scale.
+) -> Picture:
+    """Draws the `errors` of named runs after each epoch, such as ``{"mine": run.errors}``, on a logarithmic scale.
 
-    Parameters
-    ----------
-    errors : mapping of str to array_like
-        By name, the errors of a run, such as ``run.errors``.
-    x : array_like, optional
-        The x values, the same for every curve. By default they are 1, 2, 3, …
-    xlabel, ylabel : str, optional
-        The labels of the axes. The defaults are "epoch" and "error E".
-    title : str, optional
-        A title above the chart.
-    xscale, yscale : {"linear", "log"}
-        The scale of each axis.
-    xlim, ylim : (float, float), optional
-        The ends of each axis. None leaves an end to matplotlib.
-    xticks, yticks : array_like, optional
-        Where each axis is marked.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
+    `x`, `xlabel`, `ylabel`, `title`, `xscale`, `yscale`, `xlim`, `ylim`, `xticks` and `yticks` are as for `curves`.
     """
-    return _chart(
+    return curves(
         errors,
         x,
-        _("epoch") if xlabel is None else xlabel,
-        _("error E") if ylabel is None else ylabel,
+        xlabel=_("epoch") if xlabel is None else xlabel,
+        ylabel=_("error E") if ylabel is None else ylabel,
         title=title,
         xscale=xscale,
         yscale=yscale,
@@ -124,19 +96,4 @@ def error_curves(
         ylim=ylim,
         xticks=xticks,
         yticks=yticks,
-    )
-
-
-def _chart(
-    lines: Mapping[str, ArrayLike], x: ArrayLike | None, xlabel: str, ylabel: str, **settings: Any
-) -> tuple[Figure, str]:
-    figure, axes = panels()
-    for name, values in lines.items():
-        axes.plot(np.arange(1, np.size(values) + 1) if x is None else x, values, label=name)
-    axes.set(xlabel=xlabel, ylabel=ylabel, **{name: value for name, value in settings.items() if value is not None})
-    axes.grid()
-    if len(lines) > 1:
-        axes.legend()
-    return figure, _("Line chart of {ylabel} against {xlabel}, for: {names}.").format(
-        ylabel=ylabel, xlabel=xlabel, names=in_turn(lines)
     )

@@ -15,20 +15,7 @@ from .style import BLUE, FAINT, GREY, INK, RED, SKY
 
 @picture
 def error_of_one_weight(error: Callable[[Array], Array], marks: Mapping[str, float]) -> tuple[Figure, str]:
-    """Draw E against a single weight, from −0.5 to 5.
-
-    Parameters
-    ----------
-    error : callable
-        Gives E for each of an array of weights.
-    marks : mapping of str to float
-        By label, a weight to mark on the curve.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the function `error` against a single weight, and labels the weights in `marks`."""
     figure, axes = panels(size=(7.5, 3.2))
     w = np.linspace(-0.5, 5, 1500)
     axes.plot(w, error(w))
@@ -45,22 +32,7 @@ def error_of_one_weight(error: Callable[[Array], Array], marks: Mapping[str, flo
 
 @picture
 def endless_valley(nets: Mapping[int, bp.Network], X: Array, T: Array, floor: float) -> tuple[Figure, str]:
-    """Draw one run's error as it nears a limit, and its largest weights as they grow.
-
-    Parameters
-    ----------
-    nets : mapping of int to Network
-        By number of epochs, the network at that time. It has one hidden layer.
-    X, T : ndarray
-        The inputs and their targets, one row a sample.
-    floor : float
-        The value that E approaches.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws one run's error as it nears its `floor`, and its largest weights. `nets` has its networks by epoch."""
     figure, (left, right) = panels(2, size=(9.6, 3.2), sharex=True)
     left.loglog(list(nets), [bp.error(net, X, T) - floor for net in nets.values()], marker="o")
     left.set(xlabel=_("epoch"), ylabel=f"E − {floor:g}", title=_("The error keeps falling"))
@@ -77,20 +49,7 @@ def endless_valley(nets: Mapping[int, bp.Network], X: Array, T: Array, floor: fl
 
 @picture
 def on_the_sigmoid(nets: Mapping[str, bp.Network], X: Array) -> tuple[Figure, str]:
-    """Draw each unit's net input for each sample as a point on the sigmoid.
-
-    Parameters
-    ----------
-    nets : mapping of str to Network
-        By title, a sigmoid network with one hidden layer.
-    X : ndarray
-        The inputs, one row a sample.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws each unit's net input for each sample as a point on the sigmoid."""
     figure, row = panels(len(nets), size=(9.6, 3), sharey=True, squeeze=False)
     net_inputs = {title: bp.forward(net, X).net_inputs for title, net in nets.items()}
     edge = 2 + max(8, *(np.abs(z).max() for layers in net_inputs.values() for z in layers))
@@ -115,22 +74,7 @@ def on_the_sigmoid(nets: Mapping[str, bp.Network], X: Array) -> tuple[Figure, st
 
 @picture
 def scoreboard(scores: Mapping[str, Sequence[int]], titles: Sequence[str], starts: int) -> tuple[Figure, str]:
-    """Draw how many starts each remedy solves, as bars.
-
-    Parameters
-    ----------
-    scores : mapping of str to sequence of int
-        By remedy, the number solved in each panel. The first remedy is the baseline.
-    titles : sequence of str
-        The title of each panel.
-    starts : int
-        How many starts were tried.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws how many `starts` each remedy solves. `scores` has a count for each title, and begins with the baseline."""
     figure, row = panels(len(titles), size=(9.6, 1 + 0.3 * len(scores)), sharey=True, squeeze=False)
     for axes, title, counts in zip(row[0], titles, np.transpose(list(scores.values())), strict=True):
         bars = axes.barh(list(scores), counts, color=[GREY] + [SKY] * (len(counts) - 1))
@@ -143,15 +87,7 @@ def scoreboard(scores: Mapping[str, Sequence[int]], titles: Sequence[str], start
 
 @picture
 def trials(errors: Mapping[str, tuple[Array, Array]], title: str) -> tuple[Figure, str]:
-    """Draw every trial's RMSE as a dot, with a row for each way to train.
-
-    Parameters
-    ----------
-    errors : dict
-        For each way, its trials' training RMSEs and their held-out RMSEs.
-    title : str
-        The name of the problem.
-    """
+    """Draws every trial as a dot. For each way to train, `errors` has the training RMSEs and the held-out RMSEs."""
     figure, pair = panels(2, size=(9.6, 1.4 + 0.32 * len(errors)), sharey=True)
     by_set = np.swapaxes(np.array(list(errors.values())), 0, 1)
     for axes, values, xlabel in zip(pair, by_set, (_("training RMSE"), _("held-out RMSE")), strict=True):

@@ -99,17 +99,7 @@ def distances_to_segments(point: ArrayLike, segments: bp.Array) -> bp.Array:
 
 @picture
 def network_diagram(net: bp.Network | Sequence[int]) -> tuple[Figure, str]:
-    """Draws a network as circles and arrows.
-
-    Parameters
-    ----------
-    net : Network or sequence of int
-        The sizes of the layers, inputs first. Given a small network instead, it writes in the weights and biases too.
-
-    Returns
-    -------
-    Picture
-    """
+    """Draws circles and arrows for the layer sizes in `net`. Given a small network, it writes in the weights too."""
     sizes = net.sizes if isinstance(net, bp.Network) else list(net)
     figure, axes = panels(size=(7.5, min(1.3 + 0.85 * max(sizes), 4.6)))
     diagram = Diagram(axes, sizes, layer_gap=max(2, 0.6 * max(sizes)))

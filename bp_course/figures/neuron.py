@@ -53,21 +53,7 @@ def _draw_gate(axes: Axes, title: str, X: bp.Array, t: ArrayLike) -> None:
 
 @picture
 def output_maps(models: Mapping[str, Callable[[bp.Array], bp.Array]], X: bp.Array, t: ArrayLike) -> tuple[Figure, str]:
-    """Draws each model's output y over the plane of two inputs, with the boundary y = 0.5 and a gate's samples.
-
-    Parameters
-    ----------
-    models : mapping of str to callable
-        For each panel, its title and a function from inputs, one row a sample, to outputs, such as `net.predict`.
-    X : ndarray of shape (samples, 2)
-        The samples' inputs, from 0 to 1.
-    t : array_like
-        Their targets, each 0 or 1.
-
-    Returns
-    -------
-    Picture
-    """
+    """Draws each titled function in `models` over the plane of two inputs, with its boundary and a gate's samples."""
     figure, (axes,) = panels(len(models), size=(0.9 + 2.9 * len(models), 3.5), squeeze=False)
     side = np.linspace(*EDGES, 120)
     grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
@@ -102,19 +88,7 @@ def gates_and_lines() -> tuple[Figure, str]:
 
 @picture
 def slopes_of_error(error_at: Callable[[float], float], places: Sequence[float]) -> tuple[Figure, str]:
-    """Draws the error against one weight, with tangents and the way downhill.
-
-    Parameters
-    ----------
-    error_at : callable
-        Takes the weight's value and returns E.
-    places : sequence of float
-        The values of the weight at which to draw a tangent.
-
-    Returns
-    -------
-    Picture
-    """
+    """Draws the function `error_at` against one weight, with a tangent and the way downhill at each of `places`."""
     figure, axes = panels(size=(6.3, 3.1))
     weights = np.linspace(min(places) - 3, max(places) + 3, 200)
     axes.plot(weights, [error_at(w) for w in weights], color=BLUE)

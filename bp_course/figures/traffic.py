@@ -30,18 +30,7 @@ def draw_record(pair: Sequence[Axes]) -> None:
 
 @picture
 def record(fits: Mapping[str, ArrayLike] | None = None) -> tuple[Figure, str]:
-    """Draw the recorded passengers and freight for 1990 to 2009.
-
-    Parameters
-    ----------
-    fits : mapping of str to array_like of shape (20, 2), optional
-        By label, a model's outputs for those years, in real units.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the recorded passengers and freight for 1990 to 2009, with any named `fits` in real units."""
     figure, pair = panels(2)
     draw_record(pair)
     fits = fits or {}
@@ -55,18 +44,7 @@ def record(fits: Mapping[str, ArrayLike] | None = None) -> tuple[Figure, str]:
 
 @picture
 def reach(scaled_targets: Array) -> tuple[Figure, str]:
-    """Draw the scaled targets over the range that a sigmoid can give.
-
-    Parameters
-    ----------
-    scaled_targets : ndarray of shape (20, 2)
-        Passengers and freight for each year, after scaling.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the scaled targets over the range that a sigmoid can give."""
     figure, axes = panels()
     axes.axhspan(0, 1, color=BLUE, alpha=0.15, linewidth=0, label=_("what a sigmoid can give"))
     _draw_columns(axes, YEARS, scaled_targets, TARGETS)
@@ -79,18 +57,7 @@ def reach(scaled_targets: Array) -> tuple[Figure, str]:
 
 @picture
 def mape_by_start(versions: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
-    """Draw the MAPE of each version of the script, with a dot for each start and a labelled bar at the median.
-
-    Parameters
-    ----------
-    versions : mapping of str to array_like of shape (starts, 2)
-        By label, the MAPE in per cent for passengers and for freight.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the MAPE of each named version of the script, given as (starts, 2), with a bar at the median."""
     figure, pair = panels(2, size=(9.6, 1.5 + 0.6 * len(versions)), sharex=True, sharey=True)
     for row, table in enumerate(versions.values()):
         for axes, values in zip(pair, np.transpose(table), strict=True):
@@ -111,20 +78,7 @@ def mape_by_start(versions: Mapping[str, ArrayLike]) -> tuple[Figure, str]:
 
 @picture
 def beyond_range(scaled_inputs: Array, scaled_future: Array) -> tuple[Figure, str]:
-    """Draw the scaled inputs of every year over the range that training covered.
-
-    Parameters
-    ----------
-    scaled_inputs : ndarray of shape (20, 3)
-        The inputs for 1990 to 2009.
-    scaled_future : ndarray of shape (2, 3)
-        The inputs for 2010 and 2011, scaled in the same way.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws the scaled inputs of every year over the range that training covered."""
     figure, axes = panels()
     axes.axhspan(-1, 1, color=FAINT, linewidth=0, label=_("seen in training"))
     _draw_columns(axes, np.append(YEARS, FUTURE_YEARS), np.vstack([scaled_inputs, scaled_future]), INPUTS)
@@ -137,20 +91,7 @@ def beyond_range(scaled_inputs: Array, scaled_future: Array) -> tuple[Figure, st
 
 @picture
 def forecasts(from_each_start: ArrayLike, baselines: Mapping[str, Array]) -> tuple[Figure, str]:
-    """Draw forecasts for 2010 and 2011, each joined to the last recorded year.
-
-    Parameters
-    ----------
-    from_each_start : array_like of shape (starts, 2, 2)
-        The network's forecasts in real units, by start, year and target.
-    baselines : mapping of str to ndarray of shape (2, 2)
-        By label, up to three other forecasts, by year and target.
-
-    Returns
-    -------
-    Picture
-        It shows itself as the last line of a cell.
-    """
+    """Draws forecasts for 2010 and 2011: the network's, as (starts, years, targets), and up to three `baselines`."""
     figure, pair = panels(2)
     draw_record(pair)
     years, T = np.append(YEARS[-1], FUTURE_YEARS), datasets.traffic()[1]
