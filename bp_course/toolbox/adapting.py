@@ -31,21 +31,10 @@ class _Learner(Wrapper):
 
 
 def adapt(net: Net, P: ArrayLike, T: ArrayLike) -> Results:
-    """`net, Y, E = adapt(net, P, T)` takes a copy of a network through the samples in order, updating after each.
+    """`net, Y, E = adapt(net, P, T)` takes a copy of `net` through the samples in order, updating after each.
 
-    Parameters
-    ----------
-    net : Net
-        The network, with its `learnFcn`, `learnParam` and `adaptParam.passes`.
-    P, T : matrix
-        The inputs and the targets, with a column for each sample.
-
-    Returns
-    -------
-    net : Net
-        The adapted network.
-    Y, E : matrix
-        Each sample's output just before its update in the last pass, and T − Y.
+    It uses `learnFcn`, `learnParam` and `adaptParam.passes`. `Y` has the output for each column of the inputs `P` just
+    before its last update, and `E` is the targets `T` less `Y`.
     """
     net = configured(net, P, T)
     data, settings, performance = prepare(net, P, T), net.learnParam, Performance(net)

@@ -17,14 +17,9 @@ MOST_CLASSES = 10_000
 
 
 def ind2vec(ind: ArrayLike, N: int | None = None) -> Array:
-    """A column for each sample, with 1 in the row of its class and 0 in the others.
+    """A column for each class number in `ind`, counting from 1, with 1 in that row and 0 in the others.
 
-    Parameters
-    ----------
-    ind : list of int
-        Class numbers, counting from 1.
-    N : int, optional
-        The number of classes. The default is the largest in `ind`.
+    `N` is the number of classes. The default is the largest in `ind`.
 
     Examples
     --------
@@ -44,24 +39,12 @@ def ind2vec(ind: ArrayLike, N: int | None = None) -> Array:
 
 
 def vec2ind(vec: ArrayLike) -> Any:
-    """A row with the class of each column, which is the place of its largest entry, counting from 1.
-
-    Parameters
-    ----------
-    vec : matrix
-        Targets or outputs, with a row for each class.
-    """
+    """A row with the class of each column of `vec`, which is the place of its largest entry, counting from 1."""
     return matrix(vec, "vec").argmax(axis=0)[None] + 1
 
 
 def full(x: ArrayLike) -> Array:
-    """The same matrix. Scripts call it on the result of `ind2vec`, which in MATLAB is sparse.
-
-    Parameters
-    ----------
-    x : matrix
-        Any numbers.
-    """
+    """The matrix `x` itself. Scripts call it on the result of `ind2vec`, which in MATLAB is sparse."""
     return matrix(x, "x", finite=False)
 
 

@@ -89,18 +89,10 @@ def newff(
 
 
 def feedforwardnet(hiddenSizes: Any = 10, trainFcn: str = "trainlm", *, seed: int | None = None) -> Net:
-    """A network of tansig layers and a purelin output. `train` or `configure` fits its inputs and outputs to data.
+    """A network with tansig layers of the sizes in `hiddenSizes` and a purelin output, for the trainer `trainFcn`.
 
-    Inputs and targets are scaled by mapminmax, and 30% of the samples are held out.
-
-    Parameters
-    ----------
-    hiddenSizes : int or list of int
-        The number of units in each hidden layer.
-    trainFcn : str
-        The trainer.
-    seed : int, optional
-        Fixes the weights and the division, in place of `rng`.
+    It has no weights until `train` or `configure` sees data. Inputs and targets are scaled by mapminmax, and 30% of the
+    samples are held out. A `seed` fixes the weights and the division, in place of `rng`.
     """
     hidden = _sizes(hiddenSizes)
     weights = [np.zeros((units, inputs)) for inputs, units in pairwise([0, *hidden, 0])]
@@ -112,35 +104,17 @@ def feedforwardnet(hiddenSizes: Any = 10, trainFcn: str = "trainlm", *, seed: in
 
 
 def fitnet(hiddenSizes: Any = 10, trainFcn: str = "trainlm", *, seed: int | None = None) -> Net:
-    """A network for regression. It is the same as `feedforwardnet`.
-
-    Parameters
-    ----------
-    hiddenSizes : int or list of int
-        The number of units in each hidden layer.
-    trainFcn : str
-        The trainer.
-    seed : int, optional
-        Fixes the weights and the division, in place of `rng`.
-    """
+    """A network for regression: `feedforwardnet`, with the same `hiddenSizes`, `trainFcn` and `seed`."""
     return feedforwardnet(hiddenSizes, trainFcn, seed=seed)
 
 
 def patternnet(
     hiddenSizes: Any = 10, trainFcn: str = "trainscg", performFcn: str = "crossentropy", *, seed: int | None = None
 ) -> Net:
-    """A network for classification: like `feedforwardnet`, with a softmax output.
+    """A classifier with a softmax output. `hiddenSizes`, `trainFcn` and `seed` are as for `feedforwardnet`.
 
-    Its targets have a row for each class, as `ind2vec` gives. One row of 0 and 1 gets a logsig output instead.
-
-    Parameters
-    ----------
-    hiddenSizes : int or list of int
-        The number of units in each hidden layer.
-    trainFcn, performFcn : str
-        The trainer and the performance function.
-    seed : int, optional
-        Fixes the weights and the division, in place of `rng`.
+    `performFcn` names its loss. Its targets have a row for each class, as `ind2vec` gives. One row of 0 and 1 gets a
+    logsig output instead.
     """
     net = feedforwardnet(hiddenSizes, trainFcn, seed=seed)
     net.layers[-1].transferFcn, net.performFcn = "softmax", performFcn
@@ -148,15 +122,7 @@ def patternnet(
 
 
 def configure(net: Net, P: ArrayLike, T: ArrayLike) -> Net:
-    """A copy of a network with the sizes and the scaling that suit some data, and with new starting weights.
-
-    Parameters
-    ----------
-    net : Net
-        The network.
-    P, T : matrix
-        The inputs and the targets, with a column for each sample.
-    """
+    """A copy of `net` with new weights, and with the sizes and the scaling that suit the inputs `P` and targets `T`."""
     require_net(net)
     P, T = _examples(P, T)
     *hidden, last = net.network.activations
@@ -170,15 +136,7 @@ def configure(net: Net, P: ArrayLike, T: ArrayLike) -> Net:
 
 
 def init(net: Net, seed: int | None = None) -> Net:
-    """A copy of a network with new Nguyen–Widrow weights.
-
-    Parameters
-    ----------
-    net : Net
-        The network.
-    seed : int, optional
-        Fixes the weights, in place of `rng`.
-    """
+    """A copy of `net` with new Nguyen–Widrow weights. A `seed` fixes them, in place of `rng`."""
     require_net(net)
     network = net.network
     if net.input.size:

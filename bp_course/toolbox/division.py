@@ -61,37 +61,17 @@ def dividerand(Q: Any, trainRatio: float = 0.7, valRatio: float = 0.15, testRati
 
 
 def divideblock(Q: Any, trainRatio: float = 0.7, valRatio: float = 0.15, testRatio: float = 0.15) -> Results:
-    """Like `dividerand`, in three blocks that keep the samples' order.
-
-    Parameters
-    ----------
-    Q, trainRatio, valRatio, testRatio
-        As for `dividerand`.
-    """
+    """Like `dividerand`, with the same `Q`, `trainRatio`, `valRatio` and `testRatio`, but in three blocks, in order."""
     return _as_function(Q, "divideblock", trainRatio, valRatio, testRatio)
 
 
 def divideint(Q: Any, trainRatio: float = 0.7, valRatio: float = 0.15, testRatio: float = 0.15) -> Results:
-    """Like `dividerand`, with each group spread evenly among the samples.
-
-    Parameters
-    ----------
-    Q, trainRatio, valRatio, testRatio
-        As for `dividerand`.
-    """
+    """Like `dividerand`, with the same `Q`, `trainRatio`, `valRatio` and `testRatio`, but evenly interleaved."""
     return _as_function(Q, "divideint", trainRatio, valRatio, testRatio)
 
 
 def divideind(Q: Any, trainInd: ArrayLike, valInd: ArrayLike, testInd: ArrayLike) -> Results:
-    """`trainT, valT, testT = divideind(T, trainInd, valInd, testInd)` divides columns by their indices.
-
-    Parameters
-    ----------
-    Q : int or matrix
-        As for `dividerand`.
-    trainInd, valInd, testInd : list of int
-        The columns of each group, counting from 0.
-    """
+    """Like `dividerand` for `Q`, but into the columns that `trainInd`, `valInd` and `testInd` list, counting from 0."""
     return _as_function(Q, "divideind", trainInd, valInd, testInd)
 
 

@@ -65,7 +65,7 @@ def paired(P: ArrayLike, T: ArrayLike, inputs: int | None = None, outputs: int |
 
     if fit(P, T):
         return P.T, T.T
-    P, T = (np.atleast_2d(np.asarray(part, dtype=float)) for part in given)  # a flat list is no single sample, then
+    P, T = (np.atleast_2d(np.asarray(part, dtype=float)) for part in given)  # in the message, a flat list is a row
     shapes = _("P has shape {p_shape} and T has shape {t_shape}.").format(p_shape=P.shape, t_shape=T.shape)
     agree = P.shape[1] == T.shape[1]
     transposes = {"P.T, T": (P.T, T), "P, T.T": (P, T.T), "P.T, T.T": (P.T, T.T)}

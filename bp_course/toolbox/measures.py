@@ -29,7 +29,7 @@ class Performance:
         if (width := NORMALIZATIONS[settings.get("normalization", "none")]) and self.loss == "squared":
             spans = np.ptp(outputs.range, axis=1)
             self._factors = width / np.where((spans > 0) & (spans < np.inf), spans, width)
-        # The square of the residual that is measured, over that of the residual that is trained on.
+        # Training sees scaled residuals. These factors turn their squares into the squares that are reported.
         squares = np.ravel(self._factors / outputs._settings.gain.T if outputs._settings else self._factors) ** 2
         self.units = float(squares.sum() / len(squares))
         self.follows_error = self.name != "mae" and not self.regularization and np.ptp(squares) <= 1e-12 * self.units
@@ -52,14 +52,9 @@ class Performance:
 
 
 def perform(net: Net, T: ArrayLike, Y: ArrayLike) -> float:
-    """The performance by the network's own `performFcn` and `performParam`, as `tr.perf` records it.
+    """How far the outputs `Y` are from the targets `T`, by the `performFcn` and `performParam` of `net`.
 
-    Parameters
-    ----------
-    net : Net
-        The network.
-    T, Y : matrix
-        The targets and the outputs. Entries that are NaN are left out, as in `T * tr.testMask[0]`.
+    Entries that are NaN are left out, as in `T * tr.testMask[0]`.
     """
     require_net(net, configured=True)
     T, Y = same_shape(T, Y)
@@ -71,12 +66,7 @@ def perform(net: Net, T: ArrayLike, Y: ArrayLike) -> float:
 
 
 def mse(*errors: Any) -> float:
-    """The mean of e² over outputs and samples. There is no ½.
-
-    Parameters
-    ----------
-    *errors
-        `mse(E)`, `mse(T, Y)` or `mse(net, T, Y)`. Entries that are NaN are left out.
+    """The mean of the squared `errors`, with no ½: `mse(E)`, `mse(T, Y)` or `mse(net, T, Y)`. NaN is left out.
 
     Examples
     --------
@@ -87,58 +77,31 @@ def mse(*errors: Any) -> float:
 
 
 def sse(*errors: Any) -> float:
-    """Σe².
-
-    Parameters
-    ----------
-    *errors
-        As for `mse`.
-    """
+    """The sum of the squared `errors`, which are given as for `mse`."""
     return _of_residuals("sse", _residuals(errors))
 
 
 def mae(*errors: Any) -> float:
-    """The mean of |e| over outputs and samples.
-
-    Parameters
-    ----------
-    *errors
-        As for `mse`.
-    """
+    """The mean size of the `errors`, which are given as for `mse`."""
     return _of_residuals("mae", _residuals(errors))
 
 
 def sumsqr(x: ArrayLike) -> float:
-    """Σx².
-
-    Parameters
-    ----------
-    x : array
-        Any numbers. NaN is left out.
-    """
+    """The sum of the squares of the numbers in `x`. NaN is left out."""
     return sse(x)
 
 
 def crossentropy(*arguments: Any) -> float:
-    """The mean of −t ln y over outputs and samples. One row, or a logsig output, adds −(1 − t) ln(1 − y).
+    """The mean of −t ln y over outputs and samples, from the `arguments` `(T, Y)` or `(net, T, Y)`.
 
-    Parameters
-    ----------
-    *arguments
-        `crossentropy(T, Y)` or `crossentropy(net, T, Y)`. Entries that are NaN are left out.
+    One row, or a logsig output, adds −(1 − t) ln(1 − y). NaN is left out.
     """
     T, Y = _targets_and_outputs(arguments)
     return _mean(_cross_entropy(T, Y, len(T) == 1 or (len(arguments) == 3 and _each_is_a_probability(arguments[0]))))
 
 
 def gsubtract(a: ArrayLike, b: ArrayLike) -> Array:
-    """a − b, as a matrix.
-
-    Parameters
-    ----------
-    a, b : matrix
-        Usually the targets and the outputs. A single row or column is repeated to fit the other.
-    """
+    """`a` − `b`, as a matrix. A single row or column is repeated to fit the other."""
     return matrix(a, "a", finite=False) - matrix(b, "b", finite=False)
 
 

@@ -142,7 +142,7 @@ class Net(Strict):
 
     @divideMode.setter
     def divideMode(self, mode: str) -> None:
-        # With no delays, the two are alike.
+        # "sampletime" is the same as "sample" in a network that has no delays.
         choose(mode, ["sample", "sampletime"], N_("{name!r} is not a supported divideMode."))
 
     @property
@@ -213,30 +213,15 @@ def outputs_of(net: Net, network: Network, X: Array) -> Array:
 
 
 def sim(net: Net, P: ArrayLike) -> Array:
-    """The network's outputs, in the targets' own units. `net(P)` is the same.
+    """The outputs of `net` for the inputs `P`, as outputs × samples, in the targets' units. `net(P)` is the same.
 
-    Parameters
-    ----------
-    net : Net
-        The network.
-    P : matrix
-        The inputs, with a column for each sample. A flat list is one row, or else one sample.
-
-    Returns
-    -------
-    array of shape (outputs, samples)
+    Each column of `P` is a sample. A flat list is one row, or else one sample.
     """
     require_net(net, configured=True)
     return outputs_of(net, net._network, net._inputs._inwards(samples(P, net._inputs.size, "P"))).T
 
 
 def view(net: Net) -> None:
-    """Prints the layers, the trainer, the scaling and the division, where MATLAB draws a diagram.
-
-    Parameters
-    ----------
-    net : Net
-        The network.
-    """
+    """Prints the layers, the trainer, the scaling and the division of `net`, where MATLAB draws a diagram."""
     require_net(net)
     print(net)

@@ -13,83 +13,38 @@ from .scaling import RangeSettings, StdSettings, mapminmax, mapstd
 
 
 def premnmx(p: ArrayLike, t: ArrayLike | None = None) -> tuple[Array, ...]:
-    """`pn, minp, maxp = premnmx(p)`, or `pn, minp, maxp, tn, mint, maxt = premnmx(p, t)`: each row to [−1, 1].
+    """Scales each row of the inputs `p`, and of any targets `t`, to [−1, 1].
 
-    Parameters
-    ----------
-    p, t : matrix
-        The inputs and the targets, with a column for each sample.
+    Write `pn, minp, maxp = premnmx(p)`, or `pn, minp, maxp, tn, mint, maxt = premnmx(p, t)`.
     """
     pn, settings = mapminmax(p)
     return pn, settings.xmin, settings.xmax, *(() if t is None else premnmx(t))
 
 
 def tramnmx(p: ArrayLike, minp: ArrayLike, maxp: ArrayLike) -> Array:
-    """Scales new data by the range that `premnmx` found. They may land outside [−1, 1].
-
-    Parameters
-    ----------
-    p : matrix
-        A column for each sample.
-    minp, maxp : array
-        As `premnmx` returned them.
-    """
+    """Scales new data `p` by the `minp` and `maxp` that `premnmx` found. They may land outside [−1, 1]."""
     return mapminmax("apply", p, _from_range(minp, maxp))
 
 
 def postmnmx(pn: ArrayLike, minp: ArrayLike, maxp: ArrayLike, *targets: ArrayLike) -> Any:
-    """Undoes `premnmx`: `p = postmnmx(pn, minp, maxp)`, or `p, t = postmnmx(pn, minp, maxp, tn, mint, maxt)`.
-
-    Parameters
-    ----------
-    pn : matrix
-        Scaled data, with a column for each sample.
-    minp, maxp : array
-        As `premnmx` returned them.
-    *targets : array
-        The same three for the targets.
-    """
+    """Undoes `premnmx`: `p = postmnmx(pn, minp, maxp)`. With the same three for the `targets`, it gives `p, t`."""
     p = mapminmax("reverse", pn, _from_range(minp, maxp))
     return (p, postmnmx(*targets)) if targets else p
 
 
 def prestd(p: ArrayLike, t: ArrayLike | None = None) -> tuple[Array, ...]:
-    """`pn, meanp, stdp = prestd(p)`, or with `t` three more: each row to mean 0 and standard deviation 1.
-
-    Parameters
-    ----------
-    p, t : matrix
-        The inputs and the targets, with a column for each sample.
-    """
+    """`pn, meanp, stdp = prestd(p)` scales each row to mean 0 and deviation 1. Targets `t` give three more results."""
     pn, settings = mapstd(p)
     return pn, settings.xmean, settings.xstd, *(() if t is None else prestd(t))
 
 
 def trastd(p: ArrayLike, meanp: ArrayLike, stdp: ArrayLike) -> Array:
-    """Scales new data by the mean and deviation that `prestd` found.
-
-    Parameters
-    ----------
-    p : matrix
-        A column for each sample.
-    meanp, stdp : array
-        As `prestd` returned them.
-    """
+    """Scales new data `p` by the `meanp` and `stdp` that `prestd` found."""
     return mapstd("apply", p, _from_deviation(meanp, stdp))
 
 
 def poststd(pn: ArrayLike, meanp: ArrayLike, stdp: ArrayLike, *targets: ArrayLike) -> Any:
-    """Undoes `prestd`: `p = poststd(pn, meanp, stdp)`, or `p, t = poststd(pn, meanp, stdp, tn, meant, stdt)`.
-
-    Parameters
-    ----------
-    pn : matrix
-        Scaled data, with a column for each sample.
-    meanp, stdp : array
-        As `prestd` returned them.
-    *targets : array
-        The same three for the targets.
-    """
+    """Undoes `prestd`: `p = poststd(pn, meanp, stdp)`. With the same three for the `targets`, it gives `p, t`."""
     p = mapstd("reverse", pn, _from_deviation(meanp, stdp))
     return (p, poststd(*targets)) if targets else p
 

@@ -11,7 +11,7 @@ from bp_course.language import _
 
 from .fields import refuse_field
 
-# What each output's residuals are multiplied by, over the range of its targets.
+# Each output's residuals are measured as if its targets spanned this much.
 NORMALIZATIONS = {"none": None, "standard": 2, "percent": 1}
 
 

@@ -37,13 +37,7 @@ def _show(picture: Picture) -> Picture:
 
 
 def plotperform(tr: TrainingRecord) -> Picture:
-    """The performance against the epoch.
-
-    Parameters
-    ----------
-    tr : TrainingRecord
-        The second result of `train`.
-    """
+    """The performance against the epoch, from the record `tr` that `train` gave."""
     if not isinstance(tr, TrainingRecord):
         raise TypeError(
             _("plotperform needs the training record: write net, tr = train(net, P, T) and plotperform(tr).")
@@ -56,56 +50,33 @@ plotperf = plotperform  # its older name
 
 
 def plotregression(T: ArrayLike, Y: ArrayLike, *more: Any) -> Picture:
-    """The outputs against the targets, with the line that fits best and its correlation R.
+    """The outputs `Y` against the targets `T`, with the line that fits best and its correlation R.
 
-    Parameters
-    ----------
-    T, Y : matrix
-        The targets and the outputs. Entries that are NaN are left out.
-    *more
-        A name, and then further targets, outputs and names, each of which gets a panel.
+    `more` may hold a name, and then further targets, outputs and names, each of which gets a panel.
     """
     return _show(performance.regressions([(name, *same_shape(*pair)) for name, pair in _named([T, Y, *more], 2)]))
 
 
 def plotconfusion(T: ArrayLike, Y: ArrayLike, *more: Any) -> Picture:
-    """The confusion matrix. As in MATLAB, its rows are the predicted classes.
+    """The confusion matrix of the targets `T` and outputs `Y`. As in MATLAB, its rows are the predicted classes.
 
-    Parameters
-    ----------
-    T, Y : matrix
-        The targets and the outputs, as for `confusion`.
-    *more
-        A name, and then further targets, outputs and names, each of which gets a panel.
+    `more` may hold a name, and then further targets, outputs and names, each of which gets a panel.
     """
     tables = [(name, confusion(*pair)[1]) for name, pair in _named([T, Y, *more], 2)]
     return _show(performance.confusions(tables, _class_names(T)))
 
 
 def plotroc(T: ArrayLike, Y: ArrayLike) -> Picture:
-    """For each class, its true positive rate against its false positive rate, as the threshold on its output falls.
-
-    Parameters
-    ----------
-    T, Y : matrix
-        The targets and the outputs, as for `confusion`.
-    """
+    """For each class in the targets `T`, the true against the false positive rate, as the threshold on `Y` falls."""
     names = _class_names(T)[: len(matrix(T, "T", finite=False))]
     targets, outputs, _columns = by_class(T, Y)
     return _show(performance.roc_curves(targets >= 0.5, outputs, names))
 
 
 def ploterrhist(E: ArrayLike, *more: Any, bins: int = 20) -> Picture:
-    """A histogram of the errors.
+    """A histogram of the errors `E`, with so many `bins`.
 
-    Parameters
-    ----------
-    E : matrix
-        The errors T − Y. Entries that are NaN are left out.
-    *more
-        A name, and then further errors and names, which are stacked.
-    bins : int
-        The number of bars. As in MATLAB, the last two arguments may be `"bins", 30`.
+    `more` may hold a name, and then further errors and names, which are stacked. It may end in `"bins", 30`.
     """
     if len(more) > 1 and isinstance(more[-2], str) and more[-2] == "bins":
         more, bins = more[:-2], more[-1]
@@ -114,25 +85,13 @@ def ploterrhist(E: ArrayLike, *more: Any, bins: int = 20) -> Picture:
 
 
 def regression(T: ArrayLike, Y: ArrayLike) -> Results:
-    """`r, m, b = regression(T, Y)` gives the correlation, and the slope and offset of the best line Y ≈ m T + b.
-
-    Parameters
-    ----------
-    T, Y : matrix
-        The targets and the outputs. With several rows, each result has a number for each row.
-    """
+    """`r, m, b = regression(T, Y)` gives the correlation and the best line Y ≈ m T + b, for each row of `T` and `Y`."""
     lines = np.array([evaluation.line_of_best_fit(t, y) for t, y in zip(*same_shape(T, Y), strict=True)])
     return Results(lines[0].tolist() if len(lines) == 1 else list(lines.T))
 
 
 def postreg(A: ArrayLike, T: ArrayLike) -> Results:
-    """`m, b, r = postreg(A, T)` is the older `regression`, with another order. In a notebook it also draws the plot.
-
-    Parameters
-    ----------
-    A, T : matrix
-        The outputs, and then the targets.
-    """
+    """`m, b, r = postreg(A, T)` is the older `regression`, with the outputs `A` first. In a notebook it also plots."""
     r, m, b = regression(T, A)
     if hasattr(get_ipython(), "kernel"):
         plotregression(T, A)

@@ -77,7 +77,7 @@ class Port(Strict):
         if not (names and self.size) or self._activation == "softmax":
             return None
         low, high, mean, deviation = self._statistics.T[:, :, None]
-        # A constant such as 2000 would pass through both functions. With a margin of 1 it goes to the middle.
+        # Both functions leave a constant row unscaled, however large. Widening its range by 1 sends it to the middle.
         margin = low == high
         if names[-1] == "mapstd":
             return StdSettings(mean, deviation + margin)

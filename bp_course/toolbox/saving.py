@@ -53,13 +53,7 @@ def save(path: FilePath, net: Net, *scalings: Any, overwrite: bool = False) -> N
 
 
 def load(path: FilePath) -> Any:
-    """Reads what `save` wrote: `net = load(path)`, or `net, inputps, outputps = load(path)` if those were saved too.
-
-    Parameters
-    ----------
-    path : str or Path
-        The file.
-    """
+    """Reads what `save` wrote to `path`: `net = load(path)`, or `net, ps = load(path)` if a scaling was saved too."""
     written = Path(path).expanduser().read_bytes()
     try:
         content = json.loads(written)

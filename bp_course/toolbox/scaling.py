@@ -118,13 +118,7 @@ class StdSettings(Settings):
 
 
 def minmax(P: ArrayLike) -> Array:
-    """A row [min, max] for each row of P.
-
-    Parameters
-    ----------
-    P : matrix
-        A column for each sample.
-    """
+    """A row [min, max] for each row of `P`."""
     values = matrix(P, "P")
     return np.column_stack([values.min(axis=1), values.max(axis=1)])
 
@@ -133,6 +127,7 @@ def mapminmax(x: Any, ymin: Any = -1, ymax: Any = 1) -> Any:
     """`y, ps = mapminmax(x)` maps each row to the range from −1 to 1.
 
     `mapminmax("apply", x, ps)` maps new data in the same way, and `mapminmax("reverse", y, ps)` maps back.
+    New data are not clipped, and a constant row passes through unchanged.
 
     Parameters
     ----------
@@ -153,16 +148,9 @@ def mapminmax(x: Any, ymin: Any = -1, ymax: Any = 1) -> Any:
 
 
 def mapstd(x: Any, ymean: Any = 0, ystd: Any = 1) -> Any:
-    """`y, ps = mapstd(x)` gives each row the mean 0 and the standard deviation 1.
+    """`y, ps = mapstd(x)` gives each row of `x` the mean `ymean` and the standard deviation `ystd`.
 
-    `mapstd("apply", x, ps)` maps new data in the same way, and `mapstd("reverse", y, ps)` maps back.
-
-    Parameters
-    ----------
-    x : matrix
-        A column for each sample. A flat list is one row. The result is always a matrix.
-    ymean, ystd : float
-        Another mean and deviation. `mapstd(x, ps)` takes them from earlier settings.
+    It has the same other forms as `mapminmax`, such as `mapstd("apply", x, ps)` and `mapstd("reverse", y, ps)`.
     """
     if isinstance(ymean, StdSettings):
         ymean, ystd = ymean.ymean, ymean.ystd

@@ -14,12 +14,8 @@ _shared = np.random.default_rng(0)
 def rng(seed: int | str, generator: str = "twister") -> None:
     """Seeds the starting weights and the random divisions from now on. It does not seed `np.random`.
 
-    Parameters
-    ----------
-    seed : int, "default" or "shuffle"
-        "default" is seed 0, as at the start. "shuffle" is different every time.
-    generator : str
-        MATLAB's name for a kind of generator. NumPy's is used, whatever it says.
+    `seed` is a whole number, "default" for 0, or "shuffle" for a new one. NumPy's `generator` is used, whatever is
+    named.
     """
     global _shared
     if isinstance(seed, str):

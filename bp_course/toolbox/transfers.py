@@ -40,89 +40,41 @@ def _apply(transfer: str, n: ArrayLike) -> Array:
 
 
 def tansig(n: ArrayLike) -> Array:
-    """tanh(n), from −1 to 1.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """tanh of the net inputs `n`, from −1 to 1."""
     return _apply("tansig", n)
 
 
 def logsig(n: ArrayLike) -> Array:
-    """The sigmoid 1 / (1 + exp(−n)), from 0 to 1.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """The sigmoid 1 / (1 + exp(−n)) of the net inputs `n`, from 0 to 1."""
     return _apply("logsig", n)
 
 
 def purelin(n: ArrayLike) -> Array:
-    """n itself.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """The net inputs `n` themselves."""
     return _apply("purelin", n)
 
 
 def poslin(n: ArrayLike) -> Array:
-    """max(n, 0), which is ReLU.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """max(n, 0) of the net inputs `n`, which is ReLU."""
     return _apply("poslin", n)
 
 
 def satlin(n: ArrayLike) -> Array:
-    """n, clipped to the range from 0 to 1.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """The net inputs `n`, clipped to the range from 0 to 1."""
     return _apply("satlin", n)
 
 
 def satlins(n: ArrayLike) -> Array:
-    """n, clipped to the range from −1 to 1.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """The net inputs `n`, clipped to the range from −1 to 1."""
     return _apply("satlins", n)
 
 
 def softmax(n: ArrayLike) -> Array:
-    """Turns each column into probabilities that add up to 1. A flat list is one column.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """Turns each column of the net inputs `n` into probabilities that add up to 1. A flat list is one column."""
     return _apply("softmax", n)
 
 
 def compet(n: ArrayLike) -> Array:
-    """1 at the largest entry of each column, and 0 elsewhere. A flat list is one column.
-
-    Parameters
-    ----------
-    n : array
-        The net inputs. The result has the same shape.
-    """
+    """1 at the largest entry of each column of `n`, and 0 elsewhere. A flat list is one column."""
     values = np.asarray(n, dtype=float)
     return np.eye(len(values))[values.argmax(axis=0)].T

@@ -11,27 +11,13 @@ from .net import Net, require_net, with_weights
 
 
 def getwb(net: Net) -> Array:
-    """The weights and biases as one column, in MATLAB's order: for each layer its biases, then its weights by column.
-
-    Parameters
-    ----------
-    net : Net
-        The network.
-    """
+    """All the numbers of `net` as one column, in MATLAB's order: each layer's biases, then its weights by column."""
     require_net(net, configured=True)
     return np.concatenate([part.ravel() for part in _in_order(net.network)])[:, None]
 
 
 def setwb(net: Net, wb: ArrayLike) -> Net:
-    """`net = setwb(net, wb)` gives a copy of a network, with other weights and biases.
-
-    Parameters
-    ----------
-    net : Net
-        The network.
-    wb : array
-        A row or a column of `net.numWeightElements` numbers, in the order of `getwb`.
-    """
+    """A copy of `net` with the weights and biases in `wb`, which is a row or a column in the order of `getwb`."""
     require_net(net, configured=True)
     values, count = matrix(wb, "wb"), net.numWeightElements
     if values.shape not in ((1, count), (count, 1)):
