@@ -17,13 +17,7 @@ def digit(n: int) -> Array:
 
 
 def sums_with(n: int) -> Samples:
-    """The 17 sums n + 1 … n + 9 and 1 + n … 9 + n, as 28 inputs and 24 targets.
-
-    Parameters
-    ----------
-    n : int
-        The digit that every sum has, from 1 to 9.
-    """
+    """The 17 sums n + 1 … n + 9 and 1 + n … 9 + n for the digit `n`, as 28 inputs and 24 targets."""
     pairs = [(a, b) for a in range(1, 10) for b in range(1, 10) if n in (a, b)]
     if not pairs:
         raise ValueError(_("n must be a digit from 1 to 9; got {n!r}.").format(n=n))
@@ -36,15 +30,7 @@ def read_answers(outputs: Array) -> np.ndarray:
 
 
 def percent_right(net: Network, X: Array, T: Array) -> float:
-    """The percentage of sums that a network answers correctly.
-
-    Parameters
-    ----------
-    net : bp.Network
-        A network with 28 inputs and 24 outputs.
-    X, T : array
-        The sums, from `sums_with`.
-    """
+    """The percentage of the sums `X`, with the answers `T`, that `net` gets right."""
     return float(100 * np.mean(read_answers(net.predict(X)) == read_answers(T)))
 
 

@@ -216,13 +216,7 @@ def run(
 
 
 def plain(learning_rate: float) -> Method:
-    """Backpropagation with no momentum.
-
-    Parameters
-    ----------
-    learning_rate : float
-        η.
-    """
+    """Backpropagation with this `learning_rate` and no momentum."""
     return methods.Momentum(learning_rate, momentum=0)
 
 
@@ -238,18 +232,14 @@ def tune(
 
     Parameters
     ----------
-    problem : Problem
-        Such as `contest.XOR`.
+    problem, epochs, batch_size
+        As for `run`.
     rule : function
         Makes a rule from a rate. It may be a class whose first setting is a rate, such as `methods.Adam`.
     rates : list of float
         The rates to try.
     seeds : int or list of int
         The practice starts. By default they are not among those of `run`.
-    epochs : int
-        The most that a start may take.
-    batch_size : int or None
-        The samples in each update. None is all.
     """
     entrants = {str(rate): rule(rate) for rate in rates}
     results = run(problem, entrants, seeds, epochs, batch_size)

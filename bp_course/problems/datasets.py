@@ -24,13 +24,7 @@ def _bit_patterns(bits: int) -> Array:
 
 
 def gate(name: str) -> Samples:
-    """The truth table of a logic gate, as X of shape (4, 2) and T of shape (4, 1).
-
-    Parameters
-    ----------
-    name : {"AND", "OR", "XOR"}
-        The gate.
-    """
+    """The truth table of the gate called `name`, "AND", "OR" or "XOR", as X of shape (4, 2) and T of shape (4, 1)."""
     if name.upper() not in GATES:
         raise ValueError(_("Unknown gate {name!r}. Choose from {names}.").format(name=name, names=listed(GATES)))
     return _bit_patterns(2), np.array(GATES[name.upper()], dtype=float)[:, None]
@@ -55,26 +49,12 @@ def mirror_symmetry() -> Samples:
 
 
 def encoder(size: int = 10) -> Samples:
-    """One-hot patterns that are their own targets.
-
-    Parameters
-    ----------
-    size : int
-        The number of patterns, and of inputs.
-    """
+    """`size` one-hot patterns, which are their own targets."""
     return np.eye(size), np.eye(size)
 
 
 def circles(samples: int = 60, seed: int = 0) -> Samples:
-    """A disc of ones inside a ring of zeros, within [−1, 1]².
-
-    Parameters
-    ----------
-    samples : int
-        The number of points.
-    seed : int
-        Sets their distances from the centre.
-    """
+    """So many `samples` of a disc of ones inside a ring of zeros, within [−1, 1]². `seed` sets their radii."""
     rng = np.random.default_rng(seed)
     inside = np.arange(samples) % 2
     radius = np.where(inside, rng.uniform(0.05, 0.4, samples), rng.uniform(0.7, 0.95, samples))
@@ -82,13 +62,7 @@ def circles(samples: int = 60, seed: int = 0) -> Samples:
 
 
 def spirals(samples: int = 80) -> Samples:
-    """Two arms of one turn each, wound round each other, within [−1, 1]².
-
-    Parameters
-    ----------
-    samples : int
-        The number of points.
-    """
+    """So many `samples` of two arms of one turn each, wound round each other, within [−1, 1]²."""
     arm = np.arange(samples) % 2
     along = np.linspace(0, 1, samples)
     return _from_polar(0.15 + 0.8 * along, 2 * np.pi * along + np.pi * arm, arm)
@@ -105,14 +79,9 @@ def traffic() -> Samples:
 
 
 def digits() -> Samples:
-    """1,797 handwritten digits, from Alpaydin and Kaynak's collection at UCI.
+    """1,797 handwritten digits from Alpaydin and Kaynak's collection at UCI, and their labels from 0 to 9.
 
-    Returns
-    -------
-    X : array of shape (1797, 64)
-        8 × 8 pixels, row by row, from 0 (paper) to 1 (ink).
-    labels : array of shape (1797,)
-        Whole numbers from 0 to 9.
+    A row of X has 8 × 8 pixels, row by row, from 0 (paper) to 1 (ink).
     """
     columns = numbers("digits")
     return columns[:, :-1] / 16, columns[:, -1].astype(int)
@@ -127,13 +96,7 @@ def numbers(name: str, columns: Sequence[str] = ()) -> Array:
 
 
 def table(name: str) -> "pd.DataFrame":
-    """A table that comes with the course, as a DataFrame. data/README.md gives the credits.
-
-    Parameters
-    ----------
-    name : {"traffic", "sunspots", "penguins", "digits"}
-        The table.
-    """
+    """The table called `name`, "traffic", "sunspots", "penguins" or "digits". data/README.md gives the credits."""
     import pandas as pd
 
     files = {file.name.removesuffix(".csv"): file for file in (resources.files(__package__) / "data").iterdir()}

@@ -20,18 +20,9 @@ class LayerSizes(NamedTuple):
 
 
 def with_gain(depth: int, activation: str, gain: float, seed: int = 0) -> bp.Network:
-    """A network for the digits, with biases of zero and normal weights.
+    """A network for the digits, with `depth` hidden layers of 32 units and a softmax output.
 
-    Parameters
-    ----------
-    depth : int
-        The number of hidden layers. Each has 32 units.
-    activation : str
-        The activation of the hidden layers. The output is a softmax.
-    gain : float
-        The variance of a layer's weights, times its number of inputs.
-    seed : int
-        Sets the weights.
+    Its biases are zero, and its weights are normal, with a variance of `gain` over the layer's number of inputs.
 
     Examples
     --------

@@ -20,15 +20,7 @@ class Split(NamedTuple):
 
 
 def rms_error(net: Network, X: Array, T: Array) -> float:
-    """The RMSE: the root of the mean of (y − t)². Unlike E, it does not grow with the number of samples.
-
-    Parameters
-    ----------
-    net : bp.Network
-        The network.
-    X, T : array
-        The inputs and the targets.
-    """
+    """The RMSE of `net` on the inputs `X` and targets `T`. Unlike E, it does not grow with the number of samples."""
     return float(np.sqrt(2 * error(net, X, T) / T.size))
 
 
@@ -38,15 +30,7 @@ def wave(x: Array) -> Array:
 
 
 def noisy_wave(noise: float = 0.2, seed: int = 0) -> Split:
-    """15, 30 and 200 evenly spaced samples of sin πx, with normal noise.
-
-    Parameters
-    ----------
-    noise : float
-        The standard deviation of the noise.
-    seed : int
-        Sets the noise.
-    """
+    """15, 30 and 200 evenly spaced samples of sin πx. `seed` draws normal noise, whose deviation is `noise`."""
     rng = np.random.default_rng(seed)
 
     def measured(count: int, end: float) -> Samples:

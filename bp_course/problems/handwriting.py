@@ -17,20 +17,10 @@ SAMPLES = 80  # points along the path: they lie much closer together than the pe
 
 
 def to_pixels(strokes: Sequence[ArrayLike]) -> Array:
-    """The 64 inputs for a drawn digit. Where it was drawn, and how large, makes no difference.
+    """The 64 inputs for a digit drawn as `strokes`, each with a row (x, y) for each point, where y points up.
 
     The drawing is set upright, scaled to fill a 32 × 32 bitmap, inked as heavily as the data set's digits, and counted
-    in 4 × 4 blocks.
-
-    Parameters
-    ----------
-    strokes : list of arrays of shape (points, 2)
-        The (x, y) that the pen passed through, from each touch to the next lift. y points up.
-
-    Returns
-    -------
-    array of shape (64,)
-        Row by row from the top, from 0 (paper) to 1 (ink). All are 0 if the pen has not moved.
+    in 4 × 4 blocks. So its place and size make no difference.
 
     Examples
     --------

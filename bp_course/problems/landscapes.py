@@ -18,14 +18,7 @@ GOAL = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """E as a function of two weights. The biases stay at zero. A point is (w1, w2), and may be a stack of them.
-
-    Parameters
-    ----------
-    objective : Objective
-        The network and its samples.
-    free : list of int
-        Where the two weights stand among the network's flat weights.
+    """The E of `objective` as a function of the two flat weights at the places in `free`. The others stay at zero.
 
     Examples
     --------
@@ -38,63 +31,21 @@ class Surface:
     free: list[int]
 
     def error(self, points: ArrayLike) -> Array:
-        """E at each point.
-
-        Parameters
-        ----------
-        points : array_like of shape (..., 2)
-            One point (w1, w2), or a stack of them.
-
-        Returns
-        -------
-        ndarray of shape (...)
-        """
+        """E at `points`, which is one point (w1, w2) or a stack of them."""
         return self.objective.errors(self._flat(points)).reshape(np.shape(points)[:-1])
 
     def gradient(self, points: ArrayLike) -> Array:
-        """(∂E/∂w1, ∂E/∂w2) at each point.
-
-        Parameters
-        ----------
-        points : array_like of shape (..., 2)
-            One point (w1, w2), or a stack of them.
-
-        Returns
-        -------
-        ndarray of shape (..., 2)
-        """
+        """(∂E/∂w1, ∂E/∂w2) at each of the `points`."""
         return self.objective.evaluate(self._flat(points))[1][:, self.free].reshape(np.shape(points))
 
     def network(self, point: ArrayLike) -> bp.Network:
-        """The network that has the weights of one point.
-
-        Parameters
-        ----------
-        point : array_like of shape (2,)
-            (w1, w2).
-
-        Returns
-        -------
-        Network
-        """
+        """The network that has the weights of one point."""
         return self.objective.network(self._flat(point)[0])
 
     def descend(self, start: ArrayLike, learning_rate: Any, momentum: Any, steps: int = STEPS) -> Array:
-        """The path of gradient descent with momentum.
+        """The path of gradient descent with momentum: the `start`, and the point after each step.
 
-        Parameters
-        ----------
-        start : array_like of shape (2,)
-            The first point.
-        learning_rate, momentum : float or ndarray
-            η and α. Arrays whose last axis has length 1 are broadcast together, and give one path for each pair.
-        steps : int, default 100
-            How many steps to take.
-
-        Returns
-        -------
-        ndarray of shape (steps + 1, ..., 2)
-            The start, and the point after each step.
+        `learning_rate` and `momentum` may be arrays whose last axis has length 1, which give a path for each pair.
         """
         path = np.empty((steps + 1, *np.broadcast(start, learning_rate, momentum).shape))
         path[0], step = start, np.zeros_like(path[0])

@@ -65,15 +65,7 @@ def swarm(score: Score, population: ArrayLike, generations: int, seed: int = 0) 
 def genetic(score: Score, population: ArrayLike, generations: int, seed: int = 0) -> Array:
     """A genetic algorithm on real numbers, with tournament selection, blend crossover, mutation and elitism.
 
-    Parameters
-    ----------
-    score, population, generations, seed
-        As for `swarm`.
-
-    Returns
-    -------
-    array of shape (parameters,), or (searches, parameters)
-        The best weights that were seen.
+    `score`, `population`, `generations`, `seed` and the result are as for `swarm`.
     """
     w, rng = _checked(population, generations), np.random.default_rng(seed)
     errors = _errors(score, w)
@@ -94,20 +86,10 @@ class Errors(NamedTuple):
 
 
 class Experiment:
-    """Many independent trials of a way to train, all on one problem.
+    """So many independent `trials` of a way to train networks shaped like `net`, where BP always uses `rule`.
 
-    Parameters
-    ----------
-    net : bp.Network
-        Gives the sizes and the activations.
-    training, held_out : (X, T)
-        The first is all that a search, BP or the choice among restarts sees.
-    rule : methods.Method
-        The rule of every run of BP.
-    trials : int
-        How often each way is tried.
-    seed : int
-        Sets the starting weights and the searches.
+    The searches, BP and the choice among restarts see only the `training` samples, never those `held_out`. `seed` sets
+    the starting weights and the searches.
     """
 
     def __init__(

@@ -51,40 +51,20 @@ class Scaled:
 
 
 def scale(X: ArrayLike, T: ArrayLike, target_range: tuple[float, float] = (-1, 1)) -> Scaled:
-    """Scales the inputs to [−1, 1] and the targets to a range, and keeps the scalers.
-
-    Parameters
-    ----------
-    X, T : array
-        The inputs and the targets in real units, one row a year.
-    target_range : (float, float)
-        The range that the targets are scaled to.
-    """
+    """Scales the inputs `X` to [−1, 1] and the targets `T` to `target_range`, and keeps the scalers."""
     inputs, targets = bp.MinMaxScaler.fit(X), bp.MinMaxScaler.fit(T, *target_range)
     return Scaled(inputs.scale(X), targets.scale(T), inputs, targets)
 
 
 def octave_start(run: int = 0) -> tuple[bp.Network, Array]:
-    """The starting network and the target noise of a run that was recorded in Octave.
-
-    Parameters
-    ----------
-    run : {0, 1}
-        Run 0 met the goal, and run 1 did not.
-    """
+    """The starting network and the target noise of a `run` recorded in Octave. Run 0 met the goal, and 1 did not."""
     recorded = resources.files(__package__) / "data" / "traffic-starts.json"
     start = json.loads(recorded.read_text(encoding="utf-8"))["starts"][run]
     return bp.Network(start["weights"], start["biases"], ["sigmoid", "sigmoid"]), np.array(start["noise"])
 
 
 def random_starts(count: int) -> list[bp.Network]:
-    """Networks drawn as the script draws them, from seeds 0, 1, 2, …
-
-    Parameters
-    ----------
-    count : int
-        How many.
-    """
+    """`count` networks, drawn as the script draws them, from seeds 0, 1, 2, …"""
     return [bp.Network.random(SIZES, ["sigmoid", "sigmoid"], seed, low=0, high=1) for seed in range(count)]
 
 
@@ -156,16 +136,9 @@ def fit_many(
     shuffle: bool = False,
     epochs: int = 50_000,
 ) -> list[Fit]:
-    """Runs the script from many starts at once, and gives a `Fit` for each.
+    """Runs the script on `X` and `T` from many `starts` at once, such as `random_starts(20)`, and gives each `Fit`.
 
-    Parameters
-    ----------
-    X, T : array
-        The inputs and the targets in real units, one row a year.
-    starts : list of bp.Network
-        The starting weights, such as `random_starts(20)`.
-    noise, output, target_range, learning_rate, momentum, monitor, shuffle, epochs
-        As for `fit`.
+    `noise`, `output`, `target_range`, `learning_rate`, `momentum`, `monitor`, `shuffle` and `epochs` are as for `fit`.
     """
     data = scale(X, T, target_range)
     noise = octave_start()[1][: len(data.T)] if noise is None else np.asarray(noise)
@@ -191,25 +164,14 @@ def fit_many(
 
 
 def percentage_errors(predicted: ArrayLike, actual: ArrayLike) -> Array:
-    """The MAPE of each target: the mean over the years of |y − t| / t, in per cent.
-
-    Parameters
-    ----------
-    predicted : array of shape (years, targets)
-        The forecasts, or a stack of such tables.
-    actual : array of shape (years, targets)
-        The true values.
-    """
+    """The MAPE of each target, in per cent. `actual` has a row a year, and `predicted` may be a stack of tables."""
     return 100 * np.mean(np.abs(np.subtract(predicted, actual) / actual), axis=-2)
 
 
 def backtest(forecaster: Forecaster) -> Array:
-    """Forecasts each of `TEST_YEARS` from the years before it alone.
+    """Forecasts each of `TEST_YEARS` from the years before it alone, by `forecaster(past_X, past_T, new_X)`.
 
-    Parameters
-    ----------
-    forecaster : function
-        `forecaster(past_X, past_T, new_X)` gives a row for each new year, or a stack of such tables.
+    That gives a row for each new year, or a stack of such tables.
     """
     X, T = datasets.traffic()
     forecasts = [forecaster(X[year > YEARS], T[year > YEARS], X[year == YEARS]) for year in TEST_YEARS]
@@ -217,38 +179,16 @@ def backtest(forecaster: Forecaster) -> Array:
 
 
 def backtest_errors(forecaster: Forecaster) -> Array:
-    """The MAPE of each target in `backtest`.
-
-    Parameters
-    ----------
-    forecaster : function
-        `forecaster(past_X, past_T, new_X)` gives a row for each new year, or a stack of such tables.
-    """
+    """The MAPE of each target in the `backtest` of `forecaster`."""
     return percentage_errors(backtest(forecaster), datasets.traffic()[1][np.isin(YEARS, TEST_YEARS)])
 
 
 def linear_forecast(X: Array, T: Array, new: Array) -> Array:
-    """Linear regression: the least-squares plane through the past.
-
-    Parameters
-    ----------
-    X, T : array
-        The inputs and the targets of the past years, one row a year.
-    new : array
-        The inputs of the years to forecast.
-    """
+    """Linear regression: the least-squares plane through the past `X` and `T`, at the `new` inputs."""
     weights = least_squares(X, T)
     return new @ weights[:-1] + weights[-1]
 
 
 def naive_forecast(X: Array, T: Array, new: Array) -> Array:
-    """The last value, plus the mean yearly change for each year ahead. It ignores the inputs.
-
-    Parameters
-    ----------
-    X, T : array
-        The inputs and the targets of the past years, one row a year.
-    new : array
-        A row for each year to forecast.
-    """
+    """The last row of `T`, plus the mean yearly change for each row of `new`. It ignores the inputs `X`."""
     return T[-1] + np.outer(np.arange(1, len(new) + 1), mean_change(T))
