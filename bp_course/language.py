@@ -56,12 +56,7 @@ def in_language(path: str, language: str) -> str:
 
 
 def set_language(language: str) -> None:
-    """Choose the language of labs, figures, hints, verdicts, reports and errors that are made from now on.
-
-    Parameters
-    ----------
-    language : str
-        "en" for English, which is the default, or "zh" for Chinese.
+    """Chooses the `language`, "en" or "zh", of the labs, figures, hints, reports and errors made from now on.
 
     Examples
     --------

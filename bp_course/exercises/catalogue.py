@@ -68,18 +68,7 @@ def check(name: str, given: Any) -> Verdict:
 
 
 def hint(name: str) -> Note:
-    """Show a hint for an exercise, and one more at each further call.
-
-    Parameters
-    ----------
-    name : str
-        The exercise's name, as in the last line of its cell.
-
-    Returns
-    -------
-    Note
-        The hints so far. It shows itself as the last line of a cell.
-    """
+    """Shows a hint for the exercise called `name`, and one more at each further call."""
     hints = _find(name).hints
     _hints_asked[name] += 1
     shown = [
@@ -92,16 +81,5 @@ def hint(name: str) -> Note:
 
 
 def answer(name: str) -> Note:
-    """Show the worked answer to an exercise.
-
-    Parameters
-    ----------
-    name : str
-        The exercise's name, as in the last line of its cell.
-
-    Returns
-    -------
-    Note
-        The source of one right answer. It shows itself as the last line of a cell.
-    """
+    """Shows one right answer to the exercise called `name`, which stands in the last line of its cell."""
     return Note(_("One right answer:") + "\n\n" + textwrap.indent(_find(name).worked_answer, "    "))

@@ -106,7 +106,7 @@ class Compared(Exercise):
         return self._diagnosis.messages(self._scalable(results), self._recognise(given)) or self._two_mistakes(results)
 
     def _two_mistakes(self, results: Results) -> list[str]:
-        """One number might fit some pair by chance, so at least two must be wrong, and the pair must explain all."""
+        """Names a pair of mistakes that gives all the `results`. One wrong number could fit by chance, so two must."""
         match, wrong = self._matcher, self._wrong(results)
         if sum(got.size for name in wrong for got, _wanted in pairs(name, results, self.expected).values()) < 2:
             return []
@@ -119,7 +119,7 @@ class Compared(Exercise):
 
     @cache  # noqa: B019  An exercise lasts as long as the program.
     def _pairs_that_spoil(self, name: str) -> list[tuple[set[Mistake], Results]]:
-        """The results of two mistakes that both first show in `name`. If one shows earlier, it is named alone."""
+        """Each pair of mistakes whose first wrong quantity is `name`, with the results of making both."""
         ways = [
             (mistake, edit, source)
             for mistake in self.mistakes

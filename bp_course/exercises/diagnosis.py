@@ -57,7 +57,7 @@ class Diagnosis:
         return next((name for name in self.matcher.names(results) if not alike(name, results, self.expected)), None)
 
     def _closest(self, results: Results, alike: Likeness) -> Example | None:
-        """The one known mistake that follows the answer furthest, past its first wrong quantity."""
+        """The known mistake that matches the most quantities in order, the first wrong one included. None in a tie."""
         reaches = []
         for example in self.examples:
             shared = [mine if theirs else None for mine, theirs in zip(results, example.results, strict=True)]

@@ -31,12 +31,8 @@ class Expression(Numbers):
         By a symbol's name, the range that its values are drawn from. It is (0.1, 0.9) for the others.
     definitions : mapping of str to str, optional
         Symbols that stand for formulas in the others, as in ``{"a": "tanh(z)"}``. An answer may use either.
-    tolerance : float, default 1e-6
-        The relative difference that still counts as equal.
-    meanings : mapping of str to str, optional
-        What each quantity is, in the order in which they are worked out.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword
-        As for every `Exercise`.
+    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
+        As for every `Exercise`, and for `Numbers`.
     """
 
     tolerance: float = 1e-6
@@ -105,7 +101,7 @@ class Expression(Numbers):
         return sentences(*advice)
 
     def _diagnose(self, given: Any, results: Results) -> list[str]:
-        """A number such as 0.7884 in a formula comes from a variable, and must not be taken for a constant factor."""
+        """Looks for a leftover variable first if the formula holds a number, such as 0.7884, that nobody would type."""
         import sympy as sp
 
         wrong = self._wrong(results)[0]

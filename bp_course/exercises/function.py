@@ -37,12 +37,8 @@ class Function(Compared):
     updates : mapping of str to str, optional
         For each result that is an argument plus a step, that argument, as in ``{"new_w": "w"}``. A wrong sign or
         factor is then looked for in the step.
-    tolerance : float, default 1e-6
-        The relative difference that still counts as equal.
-    meanings : mapping of str to str, optional
-        What each quantity is, in the order in which they are worked out.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword
-        As for every `Exercise`.
+    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
+        As for every `Exercise`, and for `Numbers`.
     """
 
     cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]

@@ -84,7 +84,7 @@ class Numbers(Compared):
         return []
 
     def _mismatch(self, quantity: str, got: Array, wanted: Array) -> str:
-        # 0.7 for 0.69 has lost digits. 0.1 for 0.14 is as likely to be another mistake.
+        # Blame rounding only if the number is near: 0.7 for 0.69, but not 0.1 for 0.14, which may be another mistake.
         is_near = np.allclose(got.ravel(), wanted.ravel(), rtol=0.15, atol=0)
         if is_near and any(np.allclose(got.ravel(), wanted.round(places).ravel()) for places in range(1, 8)):
             return _("{quantity} is close, but rounded too far: keep more digits.").format(quantity=quantity)

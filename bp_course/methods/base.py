@@ -85,7 +85,8 @@ class Method:
         `step` sets it to end a run that it can take no further, and `stall_reason` says why.
     vectorised : bool
         Set it on a rule whose one `step` moves all the runs at once, as `State` describes. Whatever differs between
-        runs is then kept in two-dimensional arrays with a row for each. A subclass with a new `step` must set it again.
+        runs is then kept in two-dimensional arrays with a row for each. The rows of runs that stop are dropped for
+        you. A subclass with a new `step` must set it again.
 
     Examples
     --------
@@ -114,17 +115,7 @@ class Method:
             cls.vectorised = False
 
     def step(self, now: State) -> Array:
-        """The change to add to the weights.
-
-        Parameters
-        ----------
-        now : State
-            The weights, the gradient and the error on this batch.
-
-        Returns
-        -------
-        array shaped like `now.weights`
-        """
+        """The change to add to the weights, shaped like `now.weights`, given the `State` `now`."""
         raise NotImplementedError(
             _("{rule} needs a method step(self, now) that returns the change.").format(rule=type(self).__name__)
         )
@@ -149,7 +140,7 @@ class BuiltIn(Method):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls.is_built_in = cls.__module__.startswith(f"{__package__}.")  # a learner's subclass promises nothing
+        cls.is_built_in = cls.__module__.startswith(f"{__package__}.")  # a learner's subclass may keep anything
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self.__dict__ and self.is_built_in and not self._declares(name):

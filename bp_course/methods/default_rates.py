@@ -9,7 +9,7 @@ from bp_helpers import Array
 from .base import Objective, length
 
 SAMPLES_TOGETHER, SAMPLES_ALONE, POWER_ITERATIONS = 256, 16, 6
-# A flat start says little about the valley that lies ahead, so the curvature counts as at least this, for each sample.
+# The curvature often grows after a flat start, so this much for each sample is added to what is measured.
 LEAST_CURVATURE = 0.5
 # The first gradients mostly move every output the same way. At the full rate, momentum would carry them too far.
 WARM_UP_UPDATES = 80

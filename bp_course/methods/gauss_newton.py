@@ -16,19 +16,9 @@ MOST_ENTRIES, BLOCK_ENTRIES = 16_000_000, 500_000
 
 
 def jacobian(net: Network, X: ArrayLike) -> Array:
-    """∂y/∂w: how each output of each sample depends on each weight.
+    """∂y/∂w of `net` at the inputs `X`: how each output of each sample depends on each weight.
 
-    Parameters
-    ----------
-    net : bp.Network
-        The network.
-    X : array of shape (samples, inputs)
-        Its inputs.
-
-    Returns
-    -------
-    array of shape (samples × outputs, parameters)
-        Rows follow `net.predict(X).ravel()`. Columns hold W then b of the first layer, then of the next.
+    Rows follow `net.predict(X).ravel()`. Columns hold W then b of the first layer, then of the next.
     """
     return _jacobian(net, bp.forward(net, X))
 

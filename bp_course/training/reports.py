@@ -15,12 +15,12 @@ from .stopping import Outcome
 
 Trouble = Literal["worse", "guessing", "saturated"]
 
-# As shares of the E of a constant output: a run above the first has learnt nothing, and one below the second has
-# learnt so much that saturated units are a sign of success.
-GUESSING, WELL_LEARNT = 0.98, 0.1
+# Both are shares of the E of a constant output.
+GUESSING = 0.98  # above this, a run has learnt nothing
+WELL_LEARNT = 0.1  # below this, saturated units are a sign of success
 SAMPLES_FOR_SATURATION = 200
-# An output is stuck if its residual is above a half, yet its δ is below this. So it is on this share of the samples.
-STUCK_DELTA, STUCK_SHARE = 0.01, 0.05
+STUCK_DELTA = 0.01  # an output is stuck if its residual is above a half while its δ is below this
+STUCK_SHARE = 0.05  # a run is saturated if an output is stuck on this share of the samples
 
 _ENDINGS: dict[Outcome, str] = {
     "epochs": N_("Training ran all {epochs} epochs."),

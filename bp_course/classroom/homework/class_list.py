@@ -24,22 +24,9 @@ Rows = list[tuple[int, list[str]]]  # each with its number in the file
 
 
 def read_class_list(path: str | Path) -> list[str]:
-    """Read the students from a class list, and print each row that is skipped.
+    """The students in the text file, CSV file or workbook at `path`, as the sheets will name them.
 
-    Parameters
-    ----------
-    path : str or Path
-        A text file, a CSV file or a workbook. Titles, totals and footnotes in it are skipped.
-
-    Returns
-    -------
-    list of str
-        Each student as the sheet will name them: the name, with the student number if the list has one.
-
-    Raises
-    ------
-    ValueError
-        If it is unclear which column holds the names, or whether a row is a student.
+    It prints each row that it skips, such as a title. It refuses a list in which the names or the students are unclear.
     """
     data = read_file(path)
     notes: list[str] = []  # such as which sheet of a workbook was read

@@ -42,19 +42,7 @@ class Dice:
 
 
 class Givens(NamedTuple):
-    """The numbers that one student's sheet gives for the question ``sigmoid``.
-
-    Parameters
-    ----------
-    network : bp.Network
-        A 2-2-1 network of sigmoid units.
-    x : ndarray of shape (2,)
-        The input.
-    t : float
-        The target, 0 or 1.
-    learning_rate : float
-        η for the one step.
-    """
+    """The 2-2-1 `network`, the input `x`, the target `t` and the `learning_rate` of the question ``sigmoid``."""
 
     network: bp.Network
     x: bp.Array
@@ -63,19 +51,7 @@ class Givens(NamedTuple):
 
 
 def problem_for(student: str, seed: int) -> Givens:
-    """Give one student's numbers for the question ``sigmoid``. They do not depend on who else is in the class.
-
-    Parameters
-    ----------
-    student : str
-        The student, exactly as named on the sheet.
-    seed : int
-        The seed that is printed on the key.
-
-    Returns
-    -------
-    Givens
-        The network, the input, the target and the learning rate.
+    """The numbers of the question ``sigmoid`` for a `student`, named as on the sheet, and the `seed` on the key.
 
     Examples
     --------

@@ -20,12 +20,12 @@ from .questions.arithmetic import printed
 from .questions.page import Page
 
 LONGEST_NAME = 100  # characters; more could push a sheet onto a second page
-# Applied in turn to a formula: single letters slope, and indices are lowered or stacked.
+# Applied in turn to a formula: single letters become italic, and indices are lowered or stacked.
 TYPESETTING = [
     (r"(?<![A-Za-z&])([A-Za-z])(?![A-Za-z])", r"<i>\1</i>"),
     (r"\^(\(\d\))(?:_(<i>.</i>|[a-z\d]+))?", r'<span class="indices"><span>\1</span><span>\2&#8203;</span></span>'),
     (r"_(<i>.</i>|[a-z\d]+)", r"<sub>\1</sub>"),
-    (r"</i>′", r"</i>&thinsp;′"),  # a sloping f would cover its prime
+    (r"</i>′", r"</i>&thinsp;′"),  # an italic f would cover its prime
 ]
 
 
