@@ -124,10 +124,20 @@ def listed(items: Iterable[object]) -> str:
     return pgettext("between the items of a list", ", ").join(map(str, items))
 
 
+def significant(number: float, digits: int) -> float:
+    """The `number`, rounded to so many significant `digits`."""
+    return float(f"{number:.{digits}g}")
+
+
 def written(number: float, digits: int = 6) -> str:
     """The `number` to so many significant `digits`, with no exponent if it is large: 1,260,580, not 1.26058e+06."""
     text = f"{number:.{digits}g}"
     return f"{float(text):,.0f}" if "e+" in text and abs(number) < 1e15 else text
+
+
+def with_minus(number: float, form: str) -> str:
+    """The `number` in the format `form`, such as ".3g", with a true minus sign and no sign on zero."""
+    return format(number, f"z{form}").replace("-", "−")
 
 
 def sentences(*parts: str) -> str:

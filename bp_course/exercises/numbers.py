@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bp_course.language import _, listed
+from bp_course.language import _, listed, significant
 from bp_helpers import Array
 
 from .blanks import has_blank, unfinished
@@ -92,5 +92,4 @@ class Numbers(Compared):
 
 
 def _four_figures(number: Any) -> str:
-    """11520, not 1.152e+04."""
-    return f"{float(f'{number:.4g}'):g}"
+    return f"{significant(number, 4):g}"  # 11520, not 1.152e+04

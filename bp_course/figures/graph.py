@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from bp_course.language import _, listed
+from bp_course.language import _, listed, with_minus
 
 from .still import panels, picture
 from .style import BLUE, FAINT, GREY, INK, RED
@@ -130,4 +130,4 @@ def computational_graph(
 
 
 def _short(number: float) -> str:
-    return f"{number:z.3g}".replace("-", "−")
+    return with_minus(number, ".3g")

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import bp_helpers as bp
-from bp_course.language import _
+from bp_course.language import _, with_minus
 from bp_course.problems import datasets
 
 from .network import LABEL_BOX
@@ -47,10 +47,6 @@ def hidden_spaces(nets: Mapping[str, bp.Network]) -> tuple[Figure, str]:
     )
 
 
-def _signed(value: float) -> str:
-    return f"{value:.1f}".replace("-", "−")
-
-
 @picture
 def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
     """Draws a bar for each weight into each hidden unit."""
@@ -58,10 +54,10 @@ def hidden_weights(net: bp.Network) -> tuple[Figure, str]:
     places = np.arange(1, net.sizes[0] + 1)
     for unit, (axes, weights, bias) in enumerate(zip(row, net.weights[0], net.biases[0], strict=True), start=1):
         bars = axes.bar(places, weights, color=[RED if weight > 0 else BLUE for weight in weights])
-        axes.bar_label(bars, fmt=_signed, padding=2)
+        axes.bar_label(bars, fmt=lambda weight: with_minus(weight, ".1f"), padding=2)
         axes.axhline(0, color=GREY, linewidth=1)
         axes.set(
-            title=_("hidden unit {unit}, with bias {bias}").format(unit=unit, bias=_signed(bias)),
+            title=_("hidden unit {unit}, with bias {bias}").format(unit=unit, bias=with_minus(bias, ".1f")),
             xlabel=_("input"),
             xticks=places,
             ymargin=0.15,

@@ -10,7 +10,7 @@ from typing import Any
 
 import traitlets
 
-from bp_course.language import _, listed
+from bp_course.language import _, listed, significant, with_minus
 
 from .upload import Upload
 
@@ -128,7 +128,7 @@ class Slider(Control):
         stops = list(self.options.values())
         position = stops.index(self.nearest_stop(self.value)) if stops else self.value
         decimals = max(_decimals(self.step), _decimals(self.value))
-        return {"position": position, "text": f"{self.value:z.{decimals}f}".replace("-", "−")}
+        return {"position": position, "text": with_minus(self.value, f".{decimals}f")}
 
     def describe(self) -> dict[str, Any]:
         low, high = (0, len(self.options) - 1) if self.options else self.ends
@@ -173,5 +173,5 @@ def upload(label: str, most_bytes: int) -> Upload:
 
 
 def _decimals(number: float) -> int:
-    rounded = float(f"{number:.{DIGITS_SHOWN}g}")
+    rounded = significant(number, DIGITS_SHOWN)
     return len(f"{rounded:.{MOST_DECIMALS}f}".rstrip("0").partition(".")[2])

@@ -1,4 +1,4 @@
-"""The simple forecasts that a network has to beat."""
+"""The simple forecasts that a network has to beat, and the measure of both."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,3 +17,8 @@ def least_squares(X: Array, T: Array, rcond: float | None = None) -> Array:
 def mean_change(T: Array, steps: ArrayLike | None = None) -> Array:
     """How much the rows of `T` change in one step, on average. `steps` numbers them, if some are missing."""
     return (T[-1] - T[0]) / ((len(T) - 1 if steps is None else np.ptp(steps)) or 1)
+
+
+def root_mean_square(values: ArrayLike) -> float:
+    """The root of the mean of the squares of all the `values`. Of residuals, it is the RMSE."""
+    return float(np.sqrt(np.mean(np.square(values))))

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 import bp_helpers as bp
 
+from .baselines import root_mean_square
+
 PIXELS, WIDTH, CLASSES = 64, 32, 10
 
 
@@ -40,4 +42,4 @@ def layer_sizes(net: bp.Network, X: ArrayLike, T: ArrayLike) -> LayerSizes:
         passed, deltas = bp.forward(net, X), bp.deltas(net, X, T)
         gradients = [total / len(deltas[0]) for total in bp.gradients_from_deltas(passed, deltas)[0]]
         quantities = passed.outputs[1:-1], deltas[:-1], gradients[:-1]
-        return LayerSizes(*(np.sqrt([np.mean(layer**2) for layer in layers]) for layers in quantities))
+        return LayerSizes(*(np.array(list(map(root_mean_square, layers))) for layers in quantities))

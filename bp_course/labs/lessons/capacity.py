@@ -14,6 +14,7 @@ from bp_course.labs.gestures import Pointer
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy
 from bp_course.language import N_, _, sentences
 from bp_course.methods import Rprop, WeightDecay
+from bp_course.problems.baselines import root_mean_square
 from bp_course.problems.generalisation import Split, noisy_wave, rms_error, wave
 from bp_course.training.trainer import Trainer
 
@@ -196,7 +197,7 @@ class Capacity(AdvisingLab):
 
 
 def _noise_in(X: bp.Array, T: bp.Array) -> float:
-    return float(np.sqrt(np.mean((T - wave(X)) ** 2)))
+    return root_mean_square(T - wave(X))
 
 
 def _distance_from_wave(network: bp.Network) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.labs.diagnosis import LOWER_THE_RATE, Advice, Choose, Lower, Press, finding, trouble
-from bp_course.language import _
+from bp_course.language import _, significant
 
 from .cockpit_run import SteeredRun
 from .cockpit_samples import SampleSet
@@ -155,7 +155,7 @@ def _good_rate(run: SteeredRun, momentum: float) -> float:
 
 
 def _rounded(rate: float) -> float:
-    return max(float(f"{rate:.1g}"), LOWEST_RATE)
+    return max(significant(rate, 1), LOWEST_RATE)
 
 
 def _guess(run: SteeredRun) -> float:

@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 import bp_helpers as bp
 from bp_course.figures.network import Link, Unit, distances_to_segments, subscript
 from bp_course.figures.style import BLUE, GREY, INK, RED
-from bp_course.language import _
+from bp_course.language import _, with_minus
 from bp_helpers import Array
 
 from .cockpit_run import SteeredRun
@@ -120,4 +120,4 @@ def _name(layer: int, unit: int, net: bp.Network) -> str:
 
 
 def _signed(value: float) -> str:
-    return f"{value + 0.0:.3g}".replace("-", "−")
+    return with_minus(value, ".3g")

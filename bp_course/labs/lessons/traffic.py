@@ -11,7 +11,7 @@ from bp_course.figures.traffic import draw_record
 from bp_course.labs import controls
 from bp_course.labs.diagnosis import Advice, Choose, finding, trouble
 from bp_course.labs.remedies import AdvisingLab, Plan, Remedy, change_momentum, change_rate
-from bp_course.language import N_, _, pgettext, sentences
+from bp_course.language import N_, _, pgettext, sentences, significant
 from bp_course.problems import datasets, traffic
 from bp_course.training.checks import count_unreachable
 
@@ -191,7 +191,7 @@ class Traffic(AdvisingLab):
         rate, momentum = settings["learning_rate"], settings["momentum"]
         # By (5.2), this rate takes steps as long as the repaired script's.
         repaired: dict[str, Any] = VERSIONS["repaired"]
-        matching = float(f"{repaired['learning_rate'] * (1 - momentum) / (1 - repaired['momentum']):.2g}")
+        matching = significant(repaired["learning_rate"] * (1 - momentum) / (1 - repaired["momentum"]), 2)
         new_rate = change_rate(rate, matching)
         # The last plan is the repaired script itself.
         repair = [
@@ -214,5 +214,5 @@ class Traffic(AdvisingLab):
         if run.outcome == "goal" and settings["monitor"] == "last_sample":
             return Advice("stopped_early", _("It stopped too soon, on one sample's error.")), plans(ALL_SAMPLES)
         kind = trouble(run.errors, self.network, data.X) or "crawling"
-        faster = change_rate(rate, float(f"{min(3 * rate, 1):.2g}"))
+        faster = change_rate(rate, significant(min(3 * rate, 1), 2))
         return finding(kind), plans() if rate > matching else [[new_rate], [faster], repair]

@@ -8,7 +8,7 @@ import numpy as np
 
 import bp_helpers as bp
 from bp_course.figures.network import Link, Unit
-from bp_course.language import _
+from bp_course.language import _, with_minus
 
 
 class Quantity(NamedTuple):
@@ -59,7 +59,7 @@ _NOTATIONS = {
 
 def number(value: float) -> str:
     """Writes `value` to four significant digits, with a true minus sign."""
-    return f"{value + 0.0:.4g}".replace("-", "−")
+    return with_minus(value, ".4g")
 
 
 def _put(template: str, *values: float) -> str:
