@@ -97,7 +97,7 @@ def prepare(source: pd.DataFrame, places: pd.Index, options: Options, notes: lis
     likely = _erase_codes(frame, columns, measured, options.missing, notes)
     order = _oldest_first(times) if timeline and is_one_series(times) else np.arange(len(frame))
     if was_sorted := bool((np.diff(order) < 0).any()):
-        notes.append(_("Put the rows in order of time, oldest first."))
+        notes.append(_("Sorted the rows by time, oldest first."))
     frame = frame.astype({name: "int64" for name in text if _are_whole(frame[name])}).set_axis(labels[rows])
     return Table(frame, places[rows], columns, timeline, times, likely, notes, was_sorted).take(order)
 

@@ -73,8 +73,9 @@ def training_method(evidence: Evidence) -> list[str]:
         decays=listed(f"{decay:g}" for decay in sorted({each.decay for each in tried})),
     )
     choice = _(
-        "The candidate with the lowest validation error was fitted to all the rows. So that the choice cannot flatter "
-        "the scores, each part of the test was predicted by the candidate that did best outside that part."
+        "The candidates were compared by their validation error, and the chosen one was fitted to all the rows. To "
+        "keep that choice out of the scores, each part of the test was predicted by the candidate that was chosen "
+        "without that part."
     )
     return [training, sentences(choice, _rule(evidence))]
 

@@ -123,13 +123,13 @@ def training_picture(evidence: Sequence[Evidence]) -> tuple[Figure, str]:
     figure, rows = _panels_for(evidence, 1)
     for (axes,), each in rows:
         for curve in each.network.curves:
-            axes.plot(np.maximum(curve, 1e-12), "-", color=BLUE, linewidth=1.2, alpha=0.6)
+            axes.plot(curve, "-", color=BLUE, linewidth=1.2, alpha=0.6)
         title = (
             _("Training curve of each network")
             if each.chosen.hidden
             else _("The best network in validation, which was not used")
         )
-        axes.set(xlabel=_("epoch"), ylabel=_("mean training loss"), yscale="log", title=title)
+        axes.set(xlabel=_("epoch"), ylabel=_("mean training loss"), ylim=(0, None), title=title)
         axes.grid()
     text = _("The training loss against the epoch, with a line for each start, for: {targets}.")
     return figure, text.format(targets=_targets(evidence))

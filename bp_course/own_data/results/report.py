@@ -27,7 +27,7 @@ def page(result: Any, title: str | None) -> str:
     data = [
         learnt,
         _("Inputs: {names}.").format(
-            names=listed(_(name) if name not in table.frame else name for name in first.task.places)
+            names=listed(_("its own past values") if name not in table.frame else name for name in first.task.places)
         ),
     ]
     if table.timeline and not np.isnan(table.times).all():
