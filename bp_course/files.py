@@ -3,7 +3,9 @@
 import os
 import uuid
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from bp_course.language import _
 
@@ -28,6 +30,26 @@ def write_whole(path: FilePath, content: bytes, overwrite: bool = False) -> None
             )
         )
     write_together({target: content})
+
+
+def write_numbered(path: FilePath, content: bytes) -> Path:
+    """Writes `content` to `path`, or to name-2, name-3, … if a file with other content is there. Returns where."""
+    first = Path(path).expanduser()
+    paths = (first.with_stem(f"{first.stem}-{number}") if number > 1 else first for number in count(1))
+    write_whole(free := next(each for each in paths if not each.exists() or each.read_bytes() == content), content)
+    return free
+
+
+def csv_for_excel(table: Any, path: FilePath = "") -> bytes:
+    """The DataFrame `table` as CSV for the file at `path`. It tells Excel that it is UTF-8, and holds no formula."""
+
+    def as_text(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+    if Path(path).suffix.lower() in (".xlsx", ".xls"):
+        raise ValueError(_("An export is CSV, which Excel opens only under a name that ends in .csv."))
+    safe = table.map(as_text).rename(columns=as_text)
+    return safe.to_csv(index=False, lineterminator="\r\n", float_format="%.15g").encode("utf-8-sig")
 
 
 def write_together(contents: Mapping[Path, bytes]) -> None:

@@ -16,7 +16,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 TRANSLATED_PAGES = sorted([*ROOT.glob("README.*.md"), *ROOT.glob("docs/*/*.md")])
-TRANSLATED_LESSONS = sorted(ROOT.glob("notebooks/[!.]*/*.ipynb"))
+TRANSLATED_LESSONS = sorted(ROOT.glob("notebooks/[!.]*/[0-9]*.ipynb"))
+TEMPLATES = sorted([*ROOT.glob("notebooks/templates/*.ipynb"), *ROOT.glob("notebooks/templates/[!.]*/*.ipynb")])
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -48,7 +49,7 @@ def broken_links(path):
     return broken
 
 
-@pytest.mark.parametrize("path", PAGES + LESSONS + TRANSLATED_PAGES + TRANSLATED_LESSONS, ids=place)
+@pytest.mark.parametrize("path", PAGES + LESSONS + TRANSLATED_PAGES + TRANSLATED_LESSONS + TEMPLATES, ids=place)
 def test_no_link_is_broken(path):
     assert broken_links(path) == []
 
@@ -77,7 +78,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     runpy.run_path(str(script), run_name="examples")
 
 
-@pytest.mark.parametrize("lesson", LESSONS + TRANSLATED_LESSONS, ids=place)
+@pytest.mark.parametrize("lesson", LESSONS + TRANSLATED_LESSONS + TEMPLATES, ids=place)
 def test_a_lesson_is_saved_whole_with_described_pictures_and_slides(lesson):
     code = cells(lesson, "code")
     assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
@@ -88,4 +89,4 @@ def test_a_lesson_is_saved_whole_with_described_pictures_and_slides(lesson):
     ]
     assert descriptions
     assert min(len(re.findall(r"[A-Za-z0-9]+|\w", description)) for description in descriptions) > 5
-    assert cells(lesson, "markdown")[0]["metadata"]["slideshow"]["slide_type"] == "slide"
+    assert lesson in TEMPLATES or cells(lesson, "markdown")[0]["metadata"]["slideshow"]["slide_type"] == "slide"

@@ -37,7 +37,8 @@ def place_in_copy(path: str, language: str) -> str:
 def _copies(language: str) -> Iterator[tuple[str, bytes]]:
     """Each file's place in the copy, and its content with the links to suit. A page with no translation is English."""
     course = editions.COURSE
-    files = sorted([*course.glob("notebooks/*.ipynb"), *course.glob("docs/*.*")])
+    patterns = ["notebooks/*.ipynb", "notebooks/templates/*.ipynb", "docs/*.*"]
+    files = sorted(file for pattern in patterns for file in course.glob(pattern))
     paths = ["README.md", *(file.relative_to(course).as_posix() for file in files)]
     places = {
         name: place_in_copy(path, language)

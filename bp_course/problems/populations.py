@@ -1,7 +1,7 @@
 """Searches that use no gradient, and the test of GA-BP and PSO-BP against plain restarts, for lesson 08.
 
 A population is an array of shape (members, parameters), with flat weights in each row. With a further axis in front,
-several searches run at once. Each generation is scored in one call.
+several searches run at once.
 """
 
 from collections.abc import Callable
@@ -32,7 +32,7 @@ def swarm(score: Score, population: ArrayLike, generations: int, seed: int = 0) 
     Parameters
     ----------
     score : function
-        Gives E for each row of an array of flat weights, as `Objective.errors` does.
+        Gives E for one member's flat weights. It may instead take many rows at once, as `Objective.errors` does.
     population : array of shape (members, parameters), or (searches, members, parameters)
         The first generation.
     generations : int
@@ -131,7 +131,11 @@ def _checked(population: ArrayLike, generations: int) -> Array:
 
 def _errors(score: Score, w: Array) -> Array:
     """E of each member, as (…, members, 1). NaN counts as the worst."""
-    errors = np.reshape(score(w.reshape(-1, w.shape[-1])), (*w.shape[:-1], 1))
+    members, shape = w.reshape(-1, w.shape[-1]), (*w.shape[:-1], 1)
+    try:
+        errors = np.reshape([score(member) for member in members], shape)
+    except (ValueError, IndexError):  # it needs rows
+        errors = np.reshape(score(members), shape)
     return np.where(np.isnan(errors), np.inf, errors)
 
 

@@ -45,6 +45,8 @@ from .scaling import mapstd as mapstd
 from .scaling import minmax as minmax
 from .seeding import rng as rng
 from .seeding import setdemorandstream as setdemorandstream
+from .spreadsheets import writetable as writetable
+from .spreadsheets import xlsread as xlsread
 from .training import train as train
 from .transfers import compet as compet
 from .transfers import logsig as logsig

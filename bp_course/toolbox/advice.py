@@ -1,4 +1,4 @@
-"""What to do about a MATLAB name that is in the wrong place, or is not provided. docs/matlab.md lists the same."""
+"""What to do about a MATLAB name that is in the wrong place, or is not provided."""
 
 import re
 
@@ -31,13 +31,20 @@ _NOT_PROVIDED = {
     "newfit|cascadeforwardnet|newcf|newrbe?|newgrnn|network|initff": N_("The nearest network is fitnet."),
     "newpr|newpnn|lvqnet|newlvq|perceptron|newp": N_("The nearest network is patternnet."),
     "newlind?|linearlayer": N_("For a linear network, use fitnet([])."),
-    "radbasn?|tribas|elliot2?sig|hardlims?|netinv": N_('The nearest transfer function is "tansig".'),
+    "tanh|radbasn?|tribas|elliot2?sig|hardlims?|netinv": N_('The nearest transfer function is "tansig".'),
     "compet": N_('compet has no slope. Train with "softmax", and call compet on the outputs.'),
     "sae": N_('The nearest measure is "mae".'),
     "plottrainstate|nntraintool|nntool|nftool|nprtool": N_("Use print(tr) and plotperform(tr)."),
     "plotfit|plotresponse": N_("Use plotregression(T, Y), or plt.plot(P.T, Y.T)."),
     "roc": N_("Use plotroc(T, Y)."),
-    "RandStream|randperm": N_("Use np.random.default_rng(seed). The toolbox's rng(seed) seeds weights and divisions."),
+    "RandStream|rand[ni]?|randperm": N_(
+        "Use np.random.default_rng(seed), with its random, normal, integers and permutation. The toolbox's rng(seed) "
+        "seeds only weights and divisions."
+    ),
+    "num2str|disp|fprintf|sprintf": N_('Use print with an f-string, as in print(f"RMSE = {{error:.3f}}").'),
+    "size|length|zeros|ones|sqrt|mean|std|repmat|reshape|linspace|find": N_("Use NumPy: import numpy as np."),
+    "figure|plot|subplot|legend|title|[xy]label": N_("Use Matplotlib: import matplotlib.pyplot as plt."),
+    "xlswrite|writematrix|csvwrite": N_('Use writetable(pd.DataFrame(matrix), "name.csv").'),
     "getx|setx|formwb|separatewb": N_("Use getwb and setwb, and read the parts from net.IW, net.LW and net.b."),
     "initFcn|initnw|initlay|rands|inputWeights|layerWeights|biases|revert": N_(
         "init draws Nguyen–Widrow weights. For others, assign net.IW, net.LW and net.b, or use setwb."
@@ -53,7 +60,8 @@ _NOT_PROVIDED = {
     r"\w+_dataset": N_(
         "MATLAB's data are not included. Use bp_course.datasets or bp_course.read_table, and transpose."
     ),
-    "xlsread|readmatrix|readtable|csvread|textread|importdata": N_("Use bp_course.read_table(path)."),
+    "readmatrix|csvread|textread|importdata": N_("Use xlsread(path), which also reads CSV and text."),
+    "readtable": N_("Use bp_course.read_table(path)."),
 }
 
 

@@ -26,6 +26,8 @@ class Results(tuple):
 
     def __iter__(self) -> Iterator[Any]:
         operation, names = _instruction(calls_back=1)
+        if operation == "UNPACK_EX":  # a starred name takes the rest
+            return iter(self._all)
         return iter(self._all[:names]) if operation == "UNPACK_SEQUENCE" else super().__iter__()
 
 

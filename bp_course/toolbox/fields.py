@@ -14,7 +14,7 @@ def explain_name(name: Any, known: Collection[str], complaint: str) -> str:
     if advice := advice_on(str(name)):
         return sentences(complaint, advice)
     by_lower_case = {option.lower(): option for option in known}
-    near = get_close_matches(str(name).lower(), by_lower_case, n=1)
+    near = get_close_matches(str(name).lower(), by_lower_case, n=1, cutoff=0.75)
     guesses = [_("Did you mean {name!r}?").format(name=by_lower_case[option]) for option in near]
     return sentences(complaint, *guesses, _("Choose from: {names}.").format(names=listed(map(repr, known))))
 

@@ -24,7 +24,7 @@ class Performance:
         self.name = net.performFcn
         self.loss = "cross_entropy" if self.name == "crossentropy" else "squared"
         self.regularization = 1 - settings["ratio"] if self.name == "msereg" else settings["regularization"]
-        self._each_is_a_probability = _each_is_a_probability(net)
+        self.both_outcomes = self.loss == "cross_entropy" and net.network.activations[-1] == "sigmoid"
         self._factors: Any = 1.0
         if (width := NORMALIZATIONS[settings.get("normalization", "none")]) and self.loss == "squared":
             spans = np.ptp(outputs.range, axis=1)
@@ -42,7 +42,7 @@ class Performance:
     def error(self, T: Array, Y: Array) -> float:
         """The measure of the outputs `Y` against the targets `T`, without any penalty."""
         if self.loss == "cross_entropy":
-            return _mean(_cross_entropy(T, Y, self._each_is_a_probability))
+            return _mean(_cross_entropy(T, Y, self.both_outcomes))
         return _of_residuals(self.name, (T - Y) * self._factors)
 
     def __call__(self, T: Array, Y: Array, weights: Array) -> float:
@@ -62,7 +62,9 @@ def perform(net: Net, T: ArrayLike, Y: ArrayLike) -> float:
         raise ValueError(
             _("T has shape {shape}, but shape ({rows}, samples) is needed.").format(shape=T.shape, rows=net.output.size)
         )
-    return Performance(net)(T.T, Y.T, flatten(net.network.weights, net.network.biases))
+    performance = Performance(net)
+    performance.both_outcomes = len(T) == 1
+    return performance(T.T, Y.T, flatten(net.network.weights, net.network.biases))
 
 
 def mse(*errors: Any) -> float:
@@ -94,19 +96,15 @@ def sumsqr(x: ArrayLike) -> float:
 def crossentropy(*arguments: Any) -> float:
     """The mean of −t ln y over outputs and samples, from the `arguments` `(T, Y)` or `(net, T, Y)`.
 
-    One row, or a logsig output, adds −(1 − t) ln(1 − y). NaN is left out.
+    One row adds −(1 − t) ln(1 − y). NaN is left out.
     """
     T, Y = _targets_and_outputs(arguments)
-    return _mean(_cross_entropy(T, Y, len(T) == 1 or (len(arguments) == 3 and _each_is_a_probability(arguments[0]))))
+    return _mean(_cross_entropy(T, Y, len(T) == 1))
 
 
 def gsubtract(a: ArrayLike, b: ArrayLike) -> Array:
     """`a` − `b`, as a matrix. A single row or column is repeated to fit the other."""
     return matrix(a, "a", finite=False) - matrix(b, "b", finite=False)
-
-
-def _each_is_a_probability(net: Net) -> bool:
-    return net.network.activations[-1] == "sigmoid"
 
 
 def _cross_entropy(T: Array, Y: Array, both_outcomes: bool) -> Array:

@@ -12,6 +12,7 @@ from .net import Net
 from .parameters import unused
 
 LARGE_TARGET = 100  # starting weights give outputs of about 1
+NARROW = 5  # times narrower than the ranges that the starting weights were spread over
 DIVERGED = N_("Training diverged, and the network is of no use. Scale P and T with mapminmax, or make lr smaller.")
 
 
@@ -23,6 +24,10 @@ def notes_on(net: Net, data: Data, outcome: str, performance: Performance, Y: Ar
     if not net.input._settings and _far_outside(data.X, net.input.range):
         notes.append(
             _("P lies far outside the ranges given to newff, so the units began saturated. Is only one scaled?")
+        )
+    elif not net.input._settings and outcome != "goal" and np.ptp(net.input.range) > NARROW * np.ptp(data.X):
+        notes.append(
+            _("P covers little of the ranges given to newff, so the starting weights suit it badly. Is only P scaled?")
         )
     if outcome != "goal" and (largest := np.abs(data.T).max()) > LARGE_TARGET:
         notes.append(
@@ -36,6 +41,8 @@ def notes_on(net: Net, data: Data, outcome: str, performance: Performance, Y: Ar
         notes.append(
             _("The steps lower the squared error. The mae decides when to stop, and which network is returned.")
         )
+    if performance.both_outcomes and data.T.shape[1] > 1:
+        notes.append(_("With logsig outputs, training also counts −(1 − t) ln(1 − y), or all of them would go to 1."))
     if outcome == "diverged":
         notes.append(_(DIVERGED))
     elif _no_better_than_the_mean(data.targets, Y, performance):

@@ -10,6 +10,7 @@ import numpy as np
 from bp_course.checks import whole_number
 from bp_course.files import FilePath, write_whole
 from bp_course.language import _
+from bp_course.own_data.reading import matlab
 from bp_helpers import Network
 
 from .creation import INPUTS, OUTPUTS
@@ -53,20 +54,21 @@ def save(path: FilePath, net: Net, *scalings: Any, overwrite: bool = False) -> N
 
 
 def load(path: FilePath) -> Any:
-    """Reads what `save` wrote to `path`: `net = load(path)`, or `net, ps = load(path)` if a scaling was saved too."""
+    """Reads what `save` wrote to `path`: `net = load(path)`, or `net, ps = load(path)` if a scaling was saved too.
+
+    A .mat file gives a dict of its variables, as in `load("data.mat")["input"]`.
+    """
     written = Path(path).expanduser().read_bytes()
+    if written.startswith(matlab.MAT_FILE):
+        return matlab.variables(written)
     try:
         content = json.loads(written)
         version = content["version"] if content["format"] == FORMAT else None
     except (ValueError, TypeError, KeyError, RecursionError):
         version = None
     if version is None:
-        raise ValueError(
-            _(
-                "{path} is not a whole file written by the toolbox's save. MATLAB's own files cannot be read: export "
-                "the data as CSV, and the weights with getwb."
-            ).format(path=path)
-        )
+        problem = _("{path} is neither a .mat file nor a whole file written by save. For a table, use xlsread.")
+        raise ValueError(problem.format(path=path))
     if version != VERSION:
         raise ValueError(
             _("{path} has version {version!r} of the format, and this course reads {supported}. Update it.").format(

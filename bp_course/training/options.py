@@ -9,7 +9,7 @@ Documented = TypeVar("Documented", bound=Any)
 _DESCRIPTIONS = {
     "data": """\
 X : array of shape (samples, inputs)
-    The inputs, scaled to about ±1. Lists and DataFrames work too. float32 trains in float32.
+    The inputs, scaled to about ±1. Lists and DataFrames work too. float32 trains in float32, except by least squares.
 T : array of shape (samples, outputs)
     The targets. For a network with several outputs, they may be class labels 0, 1, 2, …""",  # not translated
     "method": """\

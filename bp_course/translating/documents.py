@@ -114,8 +114,9 @@ class Document:
 
 @cache
 def documents() -> list[Document]:
-    """Every lesson, the README, and the pages for students and teachers."""
-    paths = [*sorted(ROOT.glob("notebooks/[0-9][0-9]_*.ipynb")), ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    """Every lesson and template, the README, and the pages for students and teachers."""
+    patterns = ["notebooks/[0-9][0-9]_*.ipynb", "notebooks/templates/*.ipynb", "README.md", "docs/*.md"]
+    paths = [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
     places = [PurePosixPath(path.relative_to(ROOT).as_posix()) for path in paths]
     return [Document(place) for place in places if place.stem not in MAINTAINERS_PAGES]
 

@@ -176,7 +176,10 @@ def test_each_lesson_has_its_pictures_its_notebook_and_its_binder_button(site, p
 def test_the_menu_has_the_lessons_in_order_and_the_whole_manual(site, tab, edition):
     tab.goto((site / edition / "index.html").as_uri())
     menu = [link.get_attribute("href") for link in tab.locator(".sidebar-tree a").all()]
-    assert [link for link in menu if link.startswith("notebooks/")] == [f"notebooks/{name}.html" for name in LESSONS]
+    assert [link for link in menu if link.startswith("notebooks/")] == [
+        f"notebooks/{name}.html"
+        for name in [*LESSONS, *(f"templates/{name}" for name in ("regression", "classification", "series", "ga_pso"))]
+    ]
     assert {f"docs/{page.stem}.html" for page in ROOT.glob("docs/*.md")} <= set(menu)
     tab.locator("a.start").click()
     expect(tab.locator("h1")).to_contain_text("00")

@@ -214,7 +214,7 @@ def divided(**settings):
         (lambda: setattr(older().output, "processFcns", ["mapminmax"]), "configure"),
         (lambda: older("trainlm", "learnwh"), "learning function"),
         (lambda: older("trainlm", "learngd", "sae"), "performance function"),
-        (lambda: newff(minmax(P), [8, 2], ["tanh", "purelin"]), "Did you mean 'tansig'"),
+        (lambda: newff(minmax(P), [8, 2], ["tanh", "purelin"]), 'is "tansig"'),
         (lambda: newff(minmax(P), [8, 2], {"tansig", "purelin"}), "loses its order"),
         (lambda: newff(minmax(P), [8], ["tansig", "purelin"]), "S includes the output layer"),
         (lambda: newff(minmax(P), [8, 0]), "whole number of 1 or more"),

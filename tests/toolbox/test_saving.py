@@ -56,9 +56,9 @@ def test_other_work_is_not_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda text: text[:100], "not a whole file"),
-        (lambda text: "MATLAB 5.0 MAT-file \x00\xff", "MATLAB's own files"),
-        (lambda text: "[" * 100_000, "not a whole file"),
+        (lambda text: text[:100], "nor a whole file"),
+        (lambda text: "MATLAB 5.0 MAT-file \x00\xff", ".mat file cannot be read"),
+        (lambda text: "[" * 100_000, "nor a whole file"),
         (lambda text: json.dumps(json.loads(text) | {"version": 2}), "version 2"),
         (lambda text: text.replace("tansig", "os.system"), "damaged"),
         (lambda text: text.replace("[[2.0]]", "[[2.0, 1.0]]"), "damaged"),

@@ -92,7 +92,10 @@ def test_yes_or_no_by_patternnet(rows):
         net.layers[-1].transferFcn = "logsig"
     net, tr, y, e = train(net, SIZES, rows)
     assert np.mean(np.abs(e) > 0.5) < 0.03 and net.layers[-1].transferFcn == "logsig"
-    assert tr.best_perf == pytest.approx(crossentropy(net, rows * tr.trainMask[0], y))
+    t = rows * tr.trainMask[0]
+    assert pytest.approx(perform(net, t, y)) == crossentropy(net, t, y) == crossentropy(t, y)
+    assert tr.best_perf == pytest.approx(crossentropy(t, y) + (len(rows) > 1) * crossentropy(1 - t, 1 - y))
+    assert ("training also counts" in str(tr)) == (len(rows) > 1)
 
 
 @pytest.mark.parametrize(("hidden", "output"), [("logsig", "purelin"), ("poslin", "softmax"), ("tansig", "logsig")])

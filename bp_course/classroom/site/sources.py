@@ -96,8 +96,8 @@ class Course:
         self.sources: dict[str, Source] = {}
         for code in self.languages:
             self.sources[readmes[code]] = Source(readmes[code], HOME, code)
-            for folder, pattern in [("notebooks", "[!.]*.ipynb"), ("docs", "[!.]*.md")]:
-                for file in sorted((root / folder / edition_folder(code)).glob(pattern)):
+            for folder, suffix in [("notebooks", "ipynb"), ("notebooks/templates", "ipynb"), ("docs", "md")]:
+                for file in sorted((root / folder / edition_folder(code)).glob(f"[!.]*.{suffix}")):
                     path = file.relative_to(root).as_posix()
                     self.sources[path] = Source(path, f"{folder}/{file.stem}", code)
         self._follow_links()

@@ -5,8 +5,6 @@ import html
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from itertools import count
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
@@ -14,7 +12,7 @@ import pandas as pd
 
 from bp_course.checks import require_one_of
 from bp_course.figures.still import Picture
-from bp_course.files import write_whole
+from bp_course.files import write_numbered
 from bp_course.labs.cells import close_with_this_cell
 from bp_course.labs.page import Page
 from bp_course.labs.upload import Upload
@@ -43,7 +41,7 @@ EXAMPLES: dict[str, dict[str, tuple[str, list[str]]]] = {
 UPLOADED = "your file"  # not translated: it is a key, and the menu shows the name of the file
 MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each tick does not start a long job
 LONGEST_HORIZON, MOST_TICKS = 60, 500
-_STYLE = "<style>.bp-form :is(td, th) {padding: 0 10px; text-align: right} .bp-form * {line-height: 1.5}</style>"
+_STYLE = "<style>.bp-form :is(td, th) {padding:0 10px;text-align:right} .bp-form * {line-height:1.5}</style>"
 # A change of one of these controls starts the form again from that step.
 READ, OFFER, RUN = range(3)
 FIRST_STEP = {"upload": READ, "table": READ, "sheet": READ, "job": OFFER, "target": OFFER}
@@ -284,9 +282,7 @@ class OwnData:
         page = self.result.report_html().encode()
         name, words = "report.html", _("This folder cannot be written to, so download the report.")
         with suppress(OSError):
-            names = ("report.html" if number == 1 else f"report-{number}.html" for number in count(1))
-            name = next(name for name in names if not Path(name).exists() or Path(name).read_bytes() == page)
-            write_whole(name, page)
+            name = write_numbered(name, page).name
             words = _("The report is saved beside this notebook as {name}.").format(name=name)
         self.status = words
         self._message.value = _paragraphs([words]) + _link(_("Download the report"), name, "text/html", page)

@@ -41,7 +41,7 @@ class Table:
 
     def as_dataframe(self, missing: Missing) -> pd.DataFrame:
         """The table for its user. It carries what a report quotes, and `missing`, so that nobody is asked twice."""
-        frame = self.frame.reset_index(drop=True)
+        frame = self.frame.reset_index(drop=True).copy()  # in one block, or pandas warns of a wide table
         frame.attrs = {"notes": list(self.file_notes), "unit": self.unit, "missing": missing}
         return frame
 

@@ -17,6 +17,7 @@ from python_calamine import CalamineError
 from bp_course.language import N_, _
 
 from . import limits
+from .matlab import MAT_FILE, as_columns
 from .spaces import WORD, split_at_spaces
 from .workbooks import DAMAGE, OLD_EXCEL, ZIP, choose_sheet
 
@@ -25,8 +26,8 @@ NOT_A_TABLE = N_(
     "This is not a table: the file is neither a workbook nor text in rows and columns. Copy the table into Excel or "
     "WPS, and save it as .xlsx or CSV."
 )
-# Documents that are text, or begin as text: PDF, PostScript, RTF, JSON and MATLAB's data files.
-_DOCUMENT = re.compile(r'\s*(%PDF|%!PS|\{\\rtf|(\[\s*)?\{\s*"|MATLAB \d)')
+# Documents that are text, or begin as text: PDF, PostScript, RTF and JSON.
+_DOCUMENT = re.compile(r'\s*(%PDF|%!PS|\{\\rtf|(\[\s*)?\{\s*")')
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _NUMBERS_IN_ONE_CELL = re.compile(r"-?[\d.]+( {2,}-?[\d.]+| -?(?!\d{3}\b)[\d.]+| (?<=\.\d )[\d.]+)( +-?[\d.]+)*")
 
@@ -70,6 +71,9 @@ def read_cells(data: bytes, sheet: str | None, notes: list[str]) -> Cells:
                     "WPS and save it as .xlsx or CSV."
                 ).format(problem=problem)
             ) from None
+    if data.startswith(MAT_FILE):
+        columns = as_columns(data, sheet, notes)
+        return Cells([list(columns), *(list(map(cell_text, row)) for row in zip(*columns.values(), strict=True))], None)
     if sheet is not None:
         raise ValueError(_("The file is plain text, so it has no sheet '{sheet}'.").format(sheet=sheet))
     return _text_cells(_text(data, notes))

@@ -27,6 +27,11 @@ def sheet_names(data: bytes) -> list[str]:
         return []
 
 
+def column_number(letters: str) -> int:
+    """The number of the column with these `letters`: 1 for A, and 27 for AA."""
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def _opened(data: bytes) -> CalamineWorkbook:
     if data.startswith(ZIP):
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
@@ -76,8 +81,7 @@ def _check_extents(archive: zipfile.ZipFile, names: list[str]) -> None:
         parts = [part for part in archive.namelist() if part.endswith(f"/{file}")]
         if sheet.get("name") in names and parts:
             row, letters = _furthest_cell(archive, parts[0])
-            column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-            if not limits.fits(row, column):
+            if not limits.fits(row, column_number(letters.decode())):
                 raise ValueError(
                     _(
                         "The sheet '{name}' reaches row {row:,} and column {column}, which is beyond the limit of "

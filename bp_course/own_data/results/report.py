@@ -13,6 +13,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from bp_course.figures.still import SCREEN_DPI
+from bp_course.files import FilePath, csv_for_excel
 from bp_course.language import _, current_language, listed, sentences
 from bp_course.own_data.engine.explanation import training_method
 from bp_course.own_data.wording import decimals_for, first_few
@@ -98,12 +99,11 @@ def in_a_cell(result: Any, notes: list[str]) -> str:
     return f'<div class="mathjax_ignore tex2jax_ignore" style="overflow-x: auto">{table}<ul>{items}</ul></div>'
 
 
-def spreadsheet_csv(result: Any) -> bytes:
-    """The summary of `result`, with the byte-order mark that tells Excel it is UTF-8."""
+def spreadsheet_csv(result: Any, path: FilePath = "") -> bytes:
+    """The summary of `result`, rounded to suit its error, as CSV for the file at `path`."""
     decimals = result.decimals()
     rounded = [values.round(decimals[name]) if name in decimals else values for name, values in result.summary.items()]
-    safe = pd.concat(rounded, axis=1).map(_never_a_formula).rename(columns=_never_a_formula)
-    return safe.to_csv(index=False, lineterminator="\r\n", float_format="%.15g").encode("utf-8-sig")
+    return csv_for_excel(pd.concat(rounded, axis=1), path)
 
 
 def html_table(table: pd.DataFrame, decimals: Mapping[Any, int], max_rows: int | None = None) -> Markup:
@@ -123,7 +123,3 @@ def _written(values: pd.Series, decimals: int | None) -> pd.Series:
 
 def _numbered(caption: str, numbers: Any, words: str) -> str:
     return caption.format(number=next(numbers), words=words)
-
-
-def _never_a_formula(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -158,9 +158,7 @@ class Result:
 
     def export(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Write `summary` to `path` as CSV that Excel opens. Only `overwrite` replaces a file with other content."""
-        if Path(path).suffix.lower() in (".xlsx", ".xls"):
-            raise ValueError(_("An export is CSV, which Excel opens only under a name that ends in .csv."))
-        write_whole(path, report.spreadsheet_csv(self.translated), overwrite)
+        write_whole(path, report.spreadsheet_csv(self.translated, path), overwrite)
 
     def report(self, path: FilePath, *, title: str | None = None, overwrite: bool = False) -> None:
         """Write the result, the data, the method and the test to `path`, as one web page with this `title`.
@@ -181,7 +179,7 @@ class Result:
 
     def with_our_names(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`rows`, with `word` applied to the names that the course gives to columns of time."""
-        names = {name: self.word(name) for name in OUR_NAMES if name in self.table.time_columns}
+        names: dict[Any, str] = {name: self.word(name) for name in OUR_NAMES if name in self.table.time_columns}
         return rows.rename(columns=names).rename_axis(index=names)
 
     def __repr__(self) -> str:
