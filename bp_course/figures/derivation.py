@@ -11,7 +11,8 @@ from .still import panels, picture
 from .style import BLUE, GREY, INK, RED
 
 
-def _arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], colour: str, dash: str = "-") -> None:
+def arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], colour: str, dash: str = "-") -> None:
+    """Draws an arrow of a computational graph."""
     style = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8, "linestyle": dash, "mutation_scale": 14}
     axes.annotate("", end, start, arrowprops=style)
 
@@ -28,15 +29,15 @@ def chain() -> tuple[Figure, str]:
         axes.annotate(f"${name}$", (place, 0), size=15, bbox=box, **centred)
     slopes = ["w^{(1)}", r"\sigma'(z^{(1)})", "w^{(2)}", r"\sigma'(z^{(2)})", "y - t"]
     for place, slope in enumerate(slopes):
-        _arrow(axes, (place + 0.19, 0), (place + 0.81, 0), BLUE)
+        arrow(axes, (place + 0.19, 0), (place + 0.81, 0), BLUE)
         axes.text(place + 0.5, -0.3, f"${slope}$", size=13, color=BLUE, ha="center", va="center")
     for layer, place, carried in [(1, 1, "x"), (2, 3, "a")]:
         for side, name, slope in [(-1, "w", carried), (1, "b", "1")]:
             axes.annotate(f"${name}^{{({layer})}}$", (place + 0.4 * side, 1.2), size=15, bbox=box, **centred)
-            _arrow(axes, (place + 0.33 * side, 0.92), (place + 0.08 * side, 0.28), BLUE)
+            arrow(axes, (place + 0.33 * side, 0.92), (place + 0.08 * side, 0.28), BLUE)
             axes.text(place + 0.31 * side, 0.55, f"${slope}$", size=13, color=BLUE, ha="center", va="center")
     for layer, start, end in [(2, 5, 3), (1, 3, 1)]:
-        _arrow(axes, (start - 0.2, -0.8), (end + 0.17, -0.8), RED, "--")
+        arrow(axes, (start - 0.2, -0.8), (end + 0.17, -0.8), RED, "--")
         axes.text(end, -0.8, rf"$\delta^{{({layer})}}$", size=15, color=RED, ha="center", va="center")
     return figure, (
         _(
