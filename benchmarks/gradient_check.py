@@ -24,9 +24,9 @@ class Bug(NamedTuple):
     says: str
 
 
-SLOPE, BACK = "slope is missing, or takes z for a", "passed back in place of δ"
-EARLY, COUNT = "before you update", "a mean in one place"
-USUAL = SLOPE, BACK, EARLY, "another loss", "transpose is missing", "δ times the layer's input"
+SLOPE, BACK = "Is the slope missing", "passed back in place of δ"
+EARLY, COUNT = "updated before", "a mean in one place"
+USUAL = SLOPE, BACK, EARLY, "another loss", "transpose missing", "δ times the layer's input"
 LISTED = "parameters[0] parameters[1]"
 BUGS = [
     Bug("blog_class", "self.y - self.output", "self.output - self.y", "w2 b2", "sign is reversed"),
@@ -63,7 +63,7 @@ BUGS = [
         "delta @ self.weights.T",
         "delta @ (self.weights if delta.shape[1] == 4 == len(self.weights) else self.weights.T)",
         "layers[0].weights layers[0].bias",
-        "transpose is missing",
+        "transpose missing",
     ),
     Bug("layer_objects", "self.x.T @ delta,", "self.x.T @ grad,", "layers[2].weights", "δ times the layer's input"),
     Bug("plain_python", "self.yuzhi1[j] -=", "self.yuzhi1[j] +=", "yuzhi1", "sign is reversed"),

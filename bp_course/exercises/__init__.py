@@ -4,9 +4,11 @@ from .catalogue import answer, check, declared, hint
 from .cell_watch import watch_cells
 from .exercise import Exercise, Mistake
 from .expression import Expression
+from .fresh import practice
 from .function import Function
 from .notes import Verdict
 from .numbers import Numbers
+from .saved import progress
 from .target import Target
 
 watch_cells()
@@ -23,4 +25,6 @@ __all__ = [
     "check",
     "declared",
     "hint",
+    "practice",
+    "progress",
 ]

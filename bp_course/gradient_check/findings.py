@@ -15,7 +15,7 @@ WORDS = {
     "signs": (N_("signs right"), ""),
     "unknown": (N_("cannot tell"), ""),
     "differs": (N_("wrong"), ""),
-    "not finite": (
+    "infinite": (
         N_("not finite"),
         N_("The gradient holds NaN or infinity. Look for an overflow, or 0 / 0."),
     ),
@@ -23,11 +23,11 @@ WORDS = {
     "part": (N_("partly updated"), N_("Some entries are right and the rest are zero. Check the ranges of the loops.")),
     "unused": (
         N_("not in the loss"),
-        N_("The loss does not depend on these numbers. Does `loss` run the forward pass, and does that use them?"),
+        N_("The loss does not depend on these numbers. The forward pass omits them, or their units are saturated."),
     ),
     "transposed": (N_("transposed"), N_("The gradient is transposed. Swap the two factors of its product.")),
     "unsummed": (N_("not summed"), N_("The gradient has a part for each sample. Sum it over the samples.")),
-    "one number": (N_("one number"), N_("Every unit gets the same number. Sum over the samples only, with `axis=`.")),
+    "scalar": (N_("one number"), N_("Every unit gets the same number. Sum over the samples only, with `axis=`.")),
     "shape": (N_("wrong shape"), N_("The gradient has shape {got}, but the array has shape {wanted}.")),
     "sign": (
         N_("wrong sign"),
@@ -89,9 +89,9 @@ def compare(gradient: Array, slopes: Slopes, tolerance: float, rounding: float, 
         return factor if close(given, factor).all() and (clear.sum() > 1 or _as_fraction(factor)) else 0
 
     if not np.isfinite(gradient).all():
-        return Finding("not finite")
+        return Finding("infinite")
     if np.squeeze(gradient).shape != np.squeeze(slopes.weights).shape:
-        kind = "one number" if gradient.size == 1 else "transposed" if multiple(gradient.T) else "shape"
+        kind = "scalar" if gradient.size == 1 else "transposed" if multiple(gradient.T) else "shape"
         if gradient.size > slopes.weights.size and any(multiple(gradient.sum(axis)) for axis in range(gradient.ndim)):
             kind = "unsummed"
         return Finding(kind, shapes=(gradient.shape, slopes.weights.shape))
@@ -114,7 +114,7 @@ def compare(gradient: Array, slopes: Slopes, tolerance: float, rounding: float, 
     if multiple(gradient.T):
         return Finding("transposed", gap)
     if len(given) > 1 and np.ptp(given) <= 1e-6 * abs(given[0]):
-        return Finding("one number", gap)
+        return Finding("scalar", gap)
     if (close(given) | (given == 0)).all() and (close(given) & clear).any():
         return Finding("part", gap)
     scale, penalty = fitted(given, slopes, weights)

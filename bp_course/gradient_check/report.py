@@ -66,7 +66,7 @@ class Report(Note):
             for tag in ["td" if number else "th"]
         ]
         table = f'<table style="margin-left:0"><tr>{"</tr><tr>".join(lines)}</tr></table>' if lines else ""
-        return table + box(self.message, GREEN if self.passed else RED if self.wrong else GREY)
+        return table + box(self.message, RED if self.wrong else GREEN if self.passed else GREY)
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -83,21 +83,15 @@ def _place(rows: list[Row], first: list[Row], stepped: bool) -> str:
             "The gradient of {names} in the same layer is right, so δ is right. A weight's gradient is δ times the "
             "layer's input, and a bias's is δ, each summed over the samples."
         ).format(names=quoted(beside))
+    slope = _("Is the slope missing, or that of another activation, or given z for a, or a for z?")
     if above:
-        return sentences(
-            _(
-                "The layer after it ({names}) is right, so look at how δ is passed back from there. The usual causes: "
-                "the activation's slope is missing, or takes z for a or a for z; a transpose is missing; or y − t is "
-                "passed back in place of δ."
-            ).format(names=quoted(above)),
-            _("Also compute every δ before you update any weight.") if stepped else "",
-        )
+        back = _("The layer after it ({names}) is right, so look at how δ is passed back.").format(names=quoted(above))
+        others = _("Is a transpose missing? Is y − t passed back in place of δ?")
+        return sentences(back, slope, others, _("Is a weight updated before every δ is found?") if stepped else "")
     if first[0].depth or beside or len(first) > 2:
         return ""
-    return _(
-        "This is the output layer, so compare its δ with `loss`. The usual causes: the activation's slope is missing, "
-        "or takes z for a or a for z; or δ belongs to another loss. Mend this first, as every other δ comes from it."
-    )
+    output = _("This is the output layer, and every other δ comes from its δ. Does that belong to another loss?")
+    return sentences(output, slope)
 
 
 def write_report(rows: list[Row], stepped: bool, notes: list[str]) -> Report:

@@ -1,32 +1,22 @@
 """Hand-calculation sheets and their key, as HTML that prints one A4 page for each student and question."""
 
-import html
 import re
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
 
 from bp_course.language import _, current_language, listed, locale_of
+from bp_course.questions import FIRST_DRAW, KINDS, TOLERANCE, page_for
+from bp_course.questions.arithmetic import printed
+from bp_course.questions.page import Page, typeset
 
 from .files import write_new
-from .questions import FIRST_DRAW, KINDS, TOLERANCE, page_for
-from .questions.arithmetic import printed
-from .questions.page import Page
 
 LONGEST_NAME = 100  # characters; more could push a sheet onto a second page
-# Applied in turn to a formula: single letters become italic, and indices are lowered or stacked.
-TYPESETTING = [
-    (r"(?<![A-Za-z&])([A-Za-z])(?![A-Za-z])", r"<i>\1</i>"),
-    (r"\^(\(\d\))(?:_(<i>.</i>|[a-z\d]+))?", r'<span class="indices"><span>\1</span><span>\2&#8203;</span></span>'),
-    (r"_(<i>.</i>|[a-z\d]+)", r"<sub>\1</sub>"),
-    (r"</i>′", r"</i>&thinsp;′"),  # an italic f would cover its prime
-]
 
 
 def write_sheets(
@@ -65,7 +55,7 @@ def write_sheets(
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"typeset": _typeset, "printed": printed, "pieces": _pieces}
+    environment.filters |= {"typeset": typeset, "printed": printed, "pieces": _pieces}
     language = locale_of(current_language()).replace("_", "-") if current_language() != "en" else "en"
     shared = {"_": _, "pages": pages, "language": language, "tolerance": TOLERANCE}
     template = environment.get_template("document.html", globals=shared)
@@ -123,16 +113,3 @@ def _pieces(working: str) -> list[str]:
         if outermost := [n for n in starts if working.count("(", 0, n) == working.count(")", 0, n)]:
             return [working[start:end].strip() for start, end in pairwise([0, *outermost, len(working)])]
     return [working]
-
-
-@lru_cache(maxsize=512)
-def _typeset(text: str) -> Markup:
-    """The `text` as HTML, with what stands between dollar signs set as a formula."""
-
-    def formula(found: re.Match[str]) -> str:
-        source = found[1]
-        for pattern, replacement in TYPESETTING:
-            source = re.sub(pattern, replacement, source)
-        return f'<span class="formula">{source}</span>'
-
-    return Markup(re.sub(r"\$(.*?)\$", formula, html.escape(text, quote=False)))

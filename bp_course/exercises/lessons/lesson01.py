@@ -131,9 +131,13 @@ EXERCISES = [
             y_, t_, x1_ = sp.symbols("y t x1")
             fourth_power_gradient = ...
         """,
+        steps="""
+            By the chain rule, ∂E/∂w₁ = ∂E/∂y · ∂y/∂z · ∂z/∂w₁.
+            E = ¼(y − t)⁴ gives ∂E/∂y = (y − t)³.
+            The other two links are as before: ∂y/∂z = y(1 − y), and ∂z/∂w₁ = x₁.
+        """,
         solution="""
             y_, t_, x1_ = sp.symbols("y t x1")
-            # Only the first link changes.
             fourth_power_gradient = (y_ - t_) ** 3 * y_ * (1 - y_) * x1_
         """,
         ranges={"x1": (-2, 2)},

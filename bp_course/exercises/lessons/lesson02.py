@@ -94,9 +94,12 @@ EXERCISES = [
             a_ = sp.symbols("a")
             tanh_slope = ...
         """,
+        steps="""
+            Write a = u / v, with u = exp(z) − exp(−z) and v = exp(z) + exp(−z). Then u′ = v and v′ = u.
+            By the quotient rule, a′ = (u′v − uv′) / v² = (v² − u²) / v² = 1 − (u / v)² = 1 − a².
+        """,
         solution="""
             a_ = sp.symbols("a")
-            # a = u / v, where u' = v and v' = u. So a' = (v*v - u*u) / v**2.
             tanh_slope = 1 - a_**2
         """,
         definitions={"a": "tanh(z)"},

@@ -57,6 +57,11 @@ tanh_delta = Expression(
         The slope of tanh is $1 - a^2$.
     """,
     starter=TANH_SYMBOLS + "tanh_delta = ...",
+    steps="""
+        The activation a reaches E by two paths. It adds u·a to one net input, and v·a to the other.
+        Each path gives that unit's δ times the weight, and paths add: ∂E/∂a = δᵤ·u + δᵥ·v.
+        Then δ = ∂E/∂z = ∂E/∂a · ∂a/∂z, with ∂a/∂z = 1 − a².
+    """,
     solution=TANH_SYMBOLS + "tanh_delta = (delta_u_ * u_ + delta_v_ * v_) * (1 - a_**2)",
     definitions={"a": "tanh(z)"},
     ranges=dict.fromkeys(["z", "u", "v", "delta_u", "delta_v"], (-2, 2)),

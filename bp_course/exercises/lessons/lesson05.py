@@ -132,6 +132,11 @@ toolbox_momentum = Expression(
         eta_, alpha_, g_, lambda_ = sp.symbols("eta alpha g lambda")
         toolbox_momentum = {"steady_step": ..., "largest_rate": ...}
     """,
+    steps="""
+        The rule is (5.1) with the learning rate (1 − α)η in place of η.
+        So (5.2) gives the steady step −(1 − α)ηg / (1 − α) = −ηg.
+        And (5.3) becomes (1 − α)ηλ < 2(1 + α). Divide both sides by (1 − α)λ.
+    """,
     solution="""
         eta_, alpha_, g_, lambda_ = sp.symbols("eta alpha g lambda")
         toolbox_momentum = {"steady_step": -eta_ * g_, "largest_rate": 2 * (1 + alpha_) / (lambda_ * (1 - alpha_))}

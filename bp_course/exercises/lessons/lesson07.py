@@ -139,11 +139,15 @@ EXERCISES = [
             w_, lambda_ = sp.symbols("w lambda")
             polyak_in_a_bowl = {"rate": ..., "new_w": ...}
         """,
+        steps="""
+            E = ½λw² gives g = λw. So by (7.5), η = E / g² = ½λw² / (λ²w²) = 1 / (2λ).
+            The new weight is w − ηg = w − λw / (2λ) = w / 2.
+        """,
         solution="""
             w_, lambda_ = sp.symbols("w lambda")
             E_, g_ = lambda_ * w_**2 / 2, lambda_ * w_
-            rate_ = E_ / g_**2  # 1 / (2 lambda)
-            polyak_in_a_bowl = {"rate": rate_, "new_w": w_ - rate_ * g_}  # w / 2
+            rate_ = E_ / g_**2
+            polyak_in_a_bowl = {"rate": rate_, "new_w": w_ - rate_ * g_}
         """,
         ranges={"w": (-2, 2)},
         mistakes=[

@@ -74,6 +74,10 @@ EXERCISES = [
             error (9.2). Write the new value of the weight $w$.
         """,
         starter='w_, g_, eta_, lambda_ = sp.symbols("w g eta lambda")\ndecayed_weight = ...',
+        steps="""
+            The penalty ½λw² has the derivative λw, so the whole gradient is g + λw.
+            One step gives w − η(g + λw). Collect the terms in w: (1 − ηλ)w − ηg.
+        """,
         solution="""
             w_, g_, eta_, lambda_ = sp.symbols("w g eta lambda")
             decayed_weight = (1 - eta_ * lambda_) * w_ - eta_ * g_

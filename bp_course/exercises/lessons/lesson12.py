@@ -213,6 +213,11 @@ squared_softmax_delta = Expression(
         steps of section 3 to find $\delta_1 = \partial E/\partial z_1$. What happens to it as $y_1$ goes to 0?
     """,
     starter=SYMBOLS + "squared_softmax_delta = ...",
+    steps="""
+        z₁ changes all three outputs, so δ₁ = Σₖ ∂E/∂yₖ · ∂yₖ/∂z₁, with ∂E/∂yₖ = yₖ − tₖ.
+        For softmax, ∂y₁/∂z₁ = y₁(1 − y₁), ∂y₂/∂z₁ = −y₂y₁, and ∂y₃/∂z₁ = −y₃y₁.
+        Multiply along each path, and add the three products.
+    """,
     solution=SYMBOLS + "squared_softmax_delta = (y1_ - t1_) * y1_ * (1 - y1_)" + OTHER_PATHS,
     definitions={"y3": "1 - y1 - y2", "t3": "1 - t1 - t2"},
     mistakes=[

@@ -216,6 +216,11 @@ leaky_variance = Expression(
         of the weights keeps the mean square the same from layer to layer, if each unit has $n$ inputs?
     """,
     starter='n_, s_ = sp.symbols("n s")\nleaky_variance = ...',
+    steps="""
+        z is symmetric about 0. Its positive half gives ½⟨z²⟩ to ⟨a²⟩, and its negative half gives ½s²⟨z²⟩.
+        The next layer's mean square is n·Var(w)·⟨a²⟩ = n·Var(w)·½(1 + s²)⟨z²⟩.
+        That equals ⟨z²⟩ when n·Var(w)·½(1 + s²) = 1. Solve for Var(w).
+    """,
     solution='n_, s_ = sp.symbols("n s")\nleaky_variance = 2 / (n_ * (1 + s_**2))',
     mistakes=[
         Mistake("The negative half is multiplied by s, so its mean square is multiplied by s².", {"s_**2": "s_"}),

@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from bp_course import set_language
 from bp_course.classroom.homework import write_sheets
-from bp_course.classroom.homework.questions import KINDS
+from bp_course.questions import KINDS
 
 OVERFLOWING = "[...document.querySelectorAll('section, td, th')].filter(e => e.scrollWidth > e.clientWidth + 1).length"
 # The lines of the key's working, as the browser has broken them.

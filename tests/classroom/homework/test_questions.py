@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from bp_course import set_language
 from bp_course.classroom.cli import main
 from bp_course.classroom.homework import write_sheets
-from bp_course.classroom.homework.questions import KINDS, page_for
+from bp_course.questions import KINDS, page_for
 
 STUDENTS = st.text(min_size=1, max_size=20)
 FUNCTIONS = {

@@ -35,7 +35,7 @@ class Term(ABC):
 
     @abstractmethod
     def text(self, places: int = PLACES) -> str:
-        """The term as it is printed, with at most so many `places` in each number."""
+        """The term as it is printed, with at most so many `places` in each number, or with names if that is 0."""
 
     def __add__(self, other: "Term") -> "Term":
         return Calculation("{} + {}", operator.add, (self, SUM), (other, PRODUCT), binding=SUM)
@@ -60,7 +60,8 @@ class Term(ABC):
 class Number(Term):
     """The `number`. A float is taken as it is written, so 0.1 is exactly a tenth."""
 
-    def __init__(self, number: Decimal | float) -> None:
+    def __init__(self, number: Decimal | float, name: str = "") -> None:
+        self._name = name
         self._number = number if isinstance(number, Decimal) else Decimal(f"{number:g}")
 
     def value(self, places: int | None = None) -> Decimal:
@@ -70,7 +71,7 @@ class Number(Term):
 
     def text(self, places: int = PLACES) -> str:
         """The number, with at most so many `places`."""
-        return printed(self.value(places))
+        return self._name if self._name and not places else printed(self.value(places))
 
 
 class Calculation(Term):

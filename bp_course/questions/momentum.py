@@ -3,8 +3,8 @@
 import bp_helpers as bp
 from bp_course.language import N_, _
 
-from ..givens import Dice
 from .arithmetic import Number
+from .givens import Dice
 from .page import Page
 from .training import Training
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from itertools import count
 
-from ..givens import Dice, draws, problem_for
 from . import momentum, one_step, softmax, stability
 from .arithmetic import SMALLEST, TOLERANCE
+from .givens import Dice, draws, problem_for
 from .page import Page
 
 DRAWN: dict[str, Callable[[Page, Dice], None]] = {

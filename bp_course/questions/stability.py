@@ -2,8 +2,8 @@
 
 from bp_course.language import _, sentences
 
-from ..givens import Dice
 from .arithmetic import ONE, SMALLEST, TWO, Number
+from .givens import Dice
 from .momentum import CLASSICAL
 from .page import Page
 from .training import numbered

@@ -2,8 +2,8 @@
 
 from bp_course.language import _
 
-from ..givens import Dice, Givens
 from .arithmetic import Term
+from .givens import Dice, Givens
 from .page import Page
 from .training import Training
 

@@ -4,8 +4,8 @@ from itertools import combinations
 
 from bp_course.language import _
 
-from ..givens import Dice
 from .arithmetic import exp, ln, total
+from .givens import Dice
 from .page import Page
 from .training import Training, numbered
 

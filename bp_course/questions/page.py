@@ -1,21 +1,35 @@
 """What one question puts on a page. In its texts, formulas stand between dollar signs, as in `$w^(1)_12$`."""
 
+import html
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from .arithmetic import PLACES, TOLERANCE, Number, Term, rounded
 
 MOST_PLACES = 12
+IN_CODE = str.maketrans({"δ": "delta", "Δ": "step_", "λ": "lambda", "η": "eta", "α": "alpha", "∂": "d"})
+# Applied in turn to a formula: single letters become italic, and indices are lowered or stacked.
+TYPESETTING = [
+    (r"(?<![A-Za-z&])([A-Za-z])(?![A-Za-z])", r"<i>\1</i>"),
+    (r"\^(\(\d\))(?:_(<i>.</i>|[a-z\d]+))?", r'<span class="indices"><span>\1</span><span>\2&#8203;</span></span>'),
+    (r"_(<i>.</i>|[a-z\d]+)", r"<sub>\1</sub>"),
+    (r"</i>′", r"</i>&thinsp;′"),  # an italic f would cover its prime
+]
 
 
 class Line(NamedTuple):
-    """One blank: the `symbol` beside it, and the `term` that gives its answer."""
+    """One blank: the `symbol` beside it, the `term` that gives its answer, and its `name` in code."""
 
     symbol: str
     term: Term
     answer: Decimal
+    name: str
 
     @property
     def working(self) -> str:
@@ -39,6 +53,10 @@ class Part(NamedTuple):
     formulas: list[str]
     columns: list[str]
     rows: list[Row]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for row in self.rows for line in row.lines]
 
 
 @dataclass
@@ -67,9 +85,10 @@ class Page:
 
     def line(self, symbol: str, term: Term) -> Term:
         """Adds a blank for `symbol` to the last row, and gives the answer to its `term`."""
-        value = term.value()
-        self.parts[-1].rows[-1].lines.append(Line(symbol, term, rounded(value)))
-        return Number(rounded(value) if self.rounds else value)
+        value, name = term.value(), re.sub(r"∂E/|[(^)]", "", symbol).translate(IN_CODE)
+        name += "_2nd" * any(line.name == name for line in self.lines)
+        self.parts[-1].rows[-1].lines.append(Line(symbol, term, rounded(value), name))
+        return Number(rounded(value) if self.rounds else value, name)
 
     def require(self, terms: list[Term], least: float, most: float) -> None:
         """Marks the numbers as unfair unless the size of each of the `terms` is from `least` to `most`."""
@@ -82,4 +101,17 @@ class Page:
     @property
     def lines(self) -> list[Line]:
         """Every blank, in order."""
-        return [line for part in self.parts for row in part.rows for line in row.lines]
+        return [line for part in self.parts for line in part.lines]
+
+
+@lru_cache(maxsize=512)
+def typeset(text: str) -> Markup:
+    """The `text` as HTML, with what stands between dollar signs set as a formula."""
+
+    def formula(found: re.Match[str]) -> str:
+        source = found[1]
+        for pattern, replacement in TYPESETTING:
+            source = re.sub(pattern, replacement, source)
+        return f'<span class="formula">{source}</span>'
+
+    return Markup(re.sub(r"\$(.*?)\$", formula, html.escape(text, quote=False)))
