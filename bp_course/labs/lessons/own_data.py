@@ -41,7 +41,7 @@ EXAMPLES: dict[str, dict[str, tuple[str, list[str]]]] = {
 UPLOADED = "your file"  # not translated: it is a key, and the menu shows the name of the file
 MOST_CELLS_UNASKED = 20_000  # a larger table waits for the button, so that each tick does not start a long job
 LONGEST_HORIZON, MOST_TICKS = 60, 500
-_STYLE = "<style>.bp-form :is(td, th) {padding:0 10px;text-align:right} .bp-form * {line-height:1.5}</style>"
+_STYLE = "<style>.bp-form :is(td,th) {padding:0 10px;text-align:right} .bp-form * {line-height:1.5}</style>"
 # A change of one of these controls starts the form again from that step.
 READ, OFFER, RUN = range(3)
 FIRST_STEP = {"upload": READ, "table": READ, "sheet": READ, "job": OFFER, "target": OFFER}
