@@ -64,11 +64,11 @@ class Activation(NamedTuple):
     lowest: float
     highest: float
 
-    def delta(self, z: Array, a: Array, blame: Array) -> Array:
-        """δ = ∂E/∂z of a layer with net inputs `z` and outputs `a`, from `blame`, which is ∂E/∂a."""
-        delta = blame * self.slope(z, a)
+    def delta(self, z: Array, a: Array, upstream: Array) -> Array:
+        """δ = ∂E/∂z of a layer with net inputs `z` and outputs `a`, from `upstream`, which is ∂E/∂a."""
+        delta = upstream * self.slope(z, a)
         if self.function is softmax:  # each z also moves the other outputs: ∂aₖ/∂zⱼ = −aₖaⱼ
-            delta -= a * (np.sum(blame * a, axis=-1, keepdims=True) - blame * a)
+            delta -= a * (np.sum(upstream * a, axis=-1, keepdims=True) - upstream * a)
         return delta
 
 
@@ -86,8 +86,8 @@ def backpropagate(net: "Network", passed: ForwardPass, output_delta: Array) -> l
     """Sends `output_delta` back through `net`, after the forward pass `passed`. Gives each δ, first layer first."""
     found = [output_delta]
     for layer in reversed(range(len(net.weights) - 1)):
-        blame = found[0] @ net.weights[layer + 1]  # ∂E/∂a: a sum over the units that each one feeds
-        found.insert(0, net.functions[layer].delta(passed.net_inputs[layer], passed.outputs[layer + 1], blame))
+        upstream = found[0] @ net.weights[layer + 1]  # ∂E/∂a: a sum over the units that each one feeds
+        found.insert(0, net.functions[layer].delta(passed.net_inputs[layer], passed.outputs[layer + 1], upstream))
     return found
 
 
@@ -258,9 +258,9 @@ def deltas(net: Network, X: ArrayLike, T: ArrayLike, loss: str | None = None) ->
     return _both_passes(net, X, T, loss)[1]
 
 
-def backward(net: Network, passed: ForwardPass, blame: Array) -> list[Array]:
-    """Every δ of `net`, after the forward pass `passed`, for any loss whose ∂E/∂y is `blame`."""
-    return backpropagate(net, passed, net.functions[-1].delta(passed.net_inputs[-1], passed.outputs[-1], blame))
+def backward(net: Network, passed: ForwardPass, upstream: Array) -> list[Array]:
+    """Every δ of `net`, after the forward pass `passed`, for any loss whose ∂E/∂y is `upstream`."""
+    return backpropagate(net, passed, net.functions[-1].delta(passed.net_inputs[-1], passed.outputs[-1], upstream))
 
 
 def numerical_gradients(

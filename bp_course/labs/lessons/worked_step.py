@@ -157,17 +157,17 @@ class WorkedStep:
 
     def _hidden_delta(self, layer: int, j: int) -> Stage:
         pairs = np.column_stack([self.delta[layer + 1], self.net.weights[layer][:, j]])
-        blame, above = pairs.prod(axis=1).sum(), range(len(pairs))
+        upstream, above = pairs.prod(axis=1).sum(), range(len(pairs))
         terms = " + ".join(rf"\delta{_index(layer + 1, k)} w{_index(layer + 1, k, j)}" for k in above)
-        products = _put(" + ".join(["{} × {}"] * len(pairs)) + " = {}", *pairs.ravel(), blame)
+        products = _put(" + ".join(["{} × {}"] * len(pairs)) + " = {}", *pairs.ravel(), upstream)
         first = Working(rf"\partial E/\partial {self._symbol(layer, j)} = {terms}", products)
         words = _(
             "Backward: the δ of hidden unit {unit} is the weighted sum of the δs that it feeds, times its slope."
         ).format(unit=j + 1)
-        workings, links = (first, self._times_slope(layer, j, blame)), [(layer + 1, k, j) for k in above]
+        workings, links = (first, self._times_slope(layer, j, upstream)), [(layer + 1, k, j) for k in above]
         return Stage(words, self.net, ("3.3",), workings, [(layer, j)], links, True, Quantity("delta", layer, j))
 
-    def _times_slope(self, layer: int, j: int, blame: float) -> Working:
+    def _times_slope(self, layer: int, j: int, upstream: float) -> Working:
         symbol, a, activation = self._symbol(layer, j), self.a[layer][j], self.net.activations[layer - 1]
         if notation := _NOTATIONS.get(activation):
             tex, numbers = notation.slope_tex.format(a=symbol), notation.slope_numbers
@@ -177,7 +177,7 @@ class WorkedStep:
             values = [bp.ACTIVATIONS[activation].slope(self.z[layer], self.a[layer])[j]]
         return Working(
             rf"\delta{_index(layer, j)} = \partial E/\partial {symbol} \times {tex}",
-            _put("{} × " + numbers + " = {}", blame, *values, self.delta[layer][j]),
+            _put("{} × " + numbers + " = {}", upstream, *values, self.delta[layer][j]),
         )
 
     def _updates(self, units: list[Unit]) -> Iterator[Stage]:

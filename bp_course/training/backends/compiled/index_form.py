@@ -88,16 +88,16 @@ def hidden_deltas(net: Layout, slope_offset: float) -> None:
     for layer in range(len(net.layers) - 1, 1, -1):
         inputs, rows, below, here, first_weight = _shape(net.layers, layer)
         for row_below in range(net.layers[layer - 1, ROWS]):
-            blame = fill(tiled, repeat(0))
+            upstream = fill(tiled, repeat(0))
             for place in range(min(per_row, inputs - per_row * row_below)):
                 weights = first_weight + WIDTH * (per_row * row_below + place)
                 terms = load(net.weights, weights, None) * load(net.deltas, row_start(tiled, here), tiled)
                 for row in range(1, rows):
                     w = load(net.weights, weights + WIDTH * row * (inputs + 1), None)
                     terms = terms + w * load(net.deltas, row_start(tiled, here + row), tiled)
-                blame = with_sum(net.by_runs, blame, place, terms)
+                upstream = with_sum(net.by_runs, upstream, place, terms)
             units = row_start(tiled, below + row_below)
-            store(net.deltas, units, blame * (load(net.slopes, units, tiled) + slope_offset))
+            store(net.deltas, units, upstream * (load(net.slopes, units, tiled) + slope_offset))
 
 
 @inlined
