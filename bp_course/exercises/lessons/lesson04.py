@@ -30,18 +30,18 @@ second_hidden_unit = Numbers(
     name="second_hidden_unit",
     title="the other hidden unit",
     task=r"""
-        Do the same for hidden unit 2, by hand, from the numbers above. Find $\partial E/\partial a_2$ (its key is
-        `"blame"`), $\delta^{(1)}_2$, the gradient of the weight $w^{(1)}_{21}$, and that weight's step $\Delta w$ at
-        $\eta = 0.5$. Keep three significant figures.
+        Do the same for hidden unit 2, by hand, from the numbers above. Find its upstream gradient
+        $\partial E/\partial a_2$, its $\delta^{(1)}_2$, the gradient of the weight $w^{(1)}_{21}$, and that weight's
+        step $\Delta w$ at $\eta = 0.5$. Keep three significant figures.
     """,
-    starter='second_hidden_unit = {"blame": ..., "delta": ..., "gradient": ..., "step": ...}',
+    starter='second_hidden_unit = {"upstream": ..., "delta": ..., "gradient": ..., "step": ...}',
     solution="""
-        blame = 0.1385 * 0.45 + -0.0381 * 0.55  # each output's δ, times the weight from unit 2 to it
-        delta = blame * 0.5969 * (1 - 0.5969)
+        upstream = 0.1385 * 0.45 + -0.0381 * 0.55  # each output's δ, times the weight from unit 2 to it
+        delta = upstream * 0.5969 * (1 - 0.5969)
         gradient = delta * 0.05  # the weight to unit 2 from input 1 carries x₁
-        second_hidden_unit = {"blame": blame, "delta": delta, "gradient": gradient, "step": -0.5 * gradient}
+        second_hidden_unit = {"upstream": upstream, "delta": delta, "gradient": gradient, "step": -0.5 * gradient}
     """,
-    meanings={"blame": "∂E/∂a₂"},
+    meanings={"upstream": "∂E/∂a₂"},
     mistakes=[
         Mistake(
             "Those are the weights into output 2. (3.3) needs the weights out of hidden unit 2: a column of W⁽²⁾.",
