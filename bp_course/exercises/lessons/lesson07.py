@@ -114,25 +114,25 @@ EXERCISES = [
             }
         """,
         mistakes=[
-            Mistake("Square each class's size before you add them: see (7.2).", {"30**2 + 40**2": "30 + 40"}),
-            Mistake("The root of a sum is not the sum of the roots: see (7.2).", {"np.sqrt(30**2 + 40**2)": "70"}),
-            Mistake("The square root is missing: see (7.2).", {"np.sqrt": ""}),
+            Mistake("Square each class's size before you add them: see (7.3).", {"30**2 + 40**2": "30 + 40"}),
+            Mistake("The root of a sum is not the sum of the roots: see (7.3).", {"np.sqrt(30**2 + 40**2)": "70"}),
+            Mistake("The square root is missing: see (7.3).", {"np.sqrt": ""}),
             Mistake(
-                "The rate does not halve every r updates. It is a half after r, and a third after 2r: see (7.3).",
+                "The rate does not halve every r updates. It is a half after r, and a third after 2r: see (7.4).",
                 {"(1 + 300 / 100)": "2**3"},
             ),
-            Mistake("The 1 in the denominator of (7.3) is missing.", {"1 + 300": "300"}),
+            Mistake("The 1 in the denominator of (7.4) is missing.", {"1 + 300": "300"}),
         ],
         hints=[
-            "In (7.2), N₁ = 30 and N₂ = 40. In (7.3), n = 300.",
-            "The square root in (7.2) is 50. In (7.3), n / r is 3.",
+            "In (7.3), N₁ = 30 and N₂ = 40. In (7.4), n = 300.",
+            "The square root in (7.3) is 50. In (7.4), n / r is 3.",
         ],
     ),
     Expression(
         name="polyak_in_a_bowl",
         title="Polyak's step in a bowl",
         task=r"""
-            Take lesson 05's bowl, $E = \frac12 \lambda w^2$. Find the rate that (7.5) chooses there, with no cap, and
+            Take lesson 05's bowl, $E = \frac12 \lambda w^2$. Find the rate that (7.6) chooses there, with no cap, and
             the weight after one step. Does it reach the minimum?
         """,
         starter="""
@@ -140,7 +140,7 @@ EXERCISES = [
             polyak_in_a_bowl = {"rate": ..., "new_w": ...}
         """,
         steps="""
-            E = ½λw² gives g = λw. So by (7.5), η = E / g² = ½λw² / (λ²w²) = 1 / (2λ).
+            E = ½λw² gives g = λw. So by (7.6), η = E / g² = ½λw² / (λ²w²) = 1 / (2λ).
             The new weight is w − ηg = w − λw / (2λ) = w / 2.
         """,
         solution="""
@@ -152,7 +152,7 @@ EXERCISES = [
         ranges={"w": (-2, 2)},
         mistakes=[
             Mistake("The ½ in E is missing.", {"w_**2 / 2": "w_**2"}),
-            Mistake("In (7.5) the gradient is squared.", {"g_**2": "g_"}),
+            Mistake("In (7.6) the gradient is squared.", {"g_**2": "g_"}),
             Mistake("That is the step Δw. Add it to w.", {"w_ - rate_": "-rate_"}),
             Mistake("The step is −η times the gradient, λw: see (1.3).", {"rate_ * g_": "rate_ * w_"}),
         ],
