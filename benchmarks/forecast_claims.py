@@ -66,6 +66,10 @@ def numbered(rng: Generator) -> Case:
     return cut(rows, 1000, "学号 a b", True)
 
 
+def equal_classes(rng: Generator) -> Case:
+    return cut(noise(rng, 1089).assign(y=list("ABC") * 363), 999, "a b c", True)
+
+
 def circle(rng: Generator) -> Case:
     rows = noise(rng, 1200)
     return cut(rows.assign(y=rows["a"] ** 2 + rows["b"] ** 2 + rng.normal(0, 0.5, 1200) > 1.4), 1000, "a b c", True)
@@ -142,6 +146,7 @@ PROCESSES: dict[str, Callable[[Generator], Case]] = {
     "each row twice": partial(copied, copies=2),
     "each row three times": partial(copied, copies=3),
     "row numbers": numbered,
+    "three equal classes": equal_classes,
     "a circle": circle,
     "up in ten days": up_in_ten_days,
     "two shops": partial(two_shops, inputs="a b shop"),

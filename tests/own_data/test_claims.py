@@ -107,7 +107,7 @@ def test_dated_classes_are_tested_on_later_times_beside_the_last_class():
 @given(st.lists(st.integers(0, 40), min_size=5, max_size=120))
 def test_random_folds_keep_a_group_on_one_side_and_test_each_row_once(groups):
     groups = pd.factorize(np.array(groups))[0]
-    folds = splits.random_folds(groups, seed=0)
+    folds = splits.random_folds(groups, None, seed=0)
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(len(groups)))
     assert not any(set(groups[fold.train]) & set(groups[fold.test]) for fold in folds)
 
@@ -120,3 +120,8 @@ def test_a_backtest_knows_only_the_past_of_the_same_subject(rows, reach):
         assert steps[split.train].max() <= origins.min() and (steps[split.before] <= origins).all()
         assert (subjects[split.before] == subjects[split.test]).all() and (split.steps > 0).all()
         assert reach is None or reach[0] <= split.steps.min() <= split.steps.max() <= reach[1]
+
+
+def test_the_commonest_of_equal_classes_scores_as_chance_does():
+    result = classify(case("three equal classes").table, list("abc"), "y", quiet=True)
+    assert result.backtest["y"]["commonest class"] == pytest.approx(1 / 3)

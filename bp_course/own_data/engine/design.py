@@ -66,7 +66,7 @@ def _at_random(samples: Samples, request: Request, classes: np.ndarray | None, g
     twins = copies(samples.X, frame[request.targets if classes is None else []])
     groups = twins if group is None else pd.factorize(frame[group], use_na_sentinel=False)[0]
     is_late = samples.steps > np.quantile(samples.steps, 0.6)
-    for train, test, *_rest in random_folds(groups, request.seed):
+    for train, test, *_rest in random_folds(groups, classes, request.seed):
         train, test = (train[~is_late[train]], test[is_late[test]]) if is_series else (train, test)
         splits.append(Split(train[~np.isin(twins[train], twins[test])], test))
     words = _("The rows are separate cases, and were dealt at random into parts for cross-validation.")

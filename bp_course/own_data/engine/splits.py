@@ -25,9 +25,15 @@ class Split(NamedTuple):
     after: np.ndarray = np.empty(0, dtype=int)
 
 
-def random_folds(groups: np.ndarray, seed: int) -> list[Split]:
-    """Folds of whole `groups`. They ignore the classes, or else the commonest class would score above chance."""
-    folds = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % FOLDS
+def random_folds(groups: np.ndarray, classes: np.ndarray | None, seed: int) -> list[Split]:
+    """Folds of whole `groups`, stratified only if the `classes` are equally large by design.
+
+    Where their sizes came by chance, stratified folds would let the commonest class score above chance.
+    """
+    turns = np.random.default_rng(seed).permutation(groups.max() + 1)
+    if classes is not None and np.ptp(np.bincount(classes)) <= 1:
+        turns = np.lexsort((turns, classes[np.unique(groups, return_index=True)[1]])).argsort()
+    folds = turns[groups] % FOLDS
     enough = max(2, int(np.ceil(2 * MOST_TEST_ROWS * FOLDS / len(groups))))  # a large table needs fewer folds
     tested = np.unique(folds)[:enough]
     return [
