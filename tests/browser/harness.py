@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from pathlib import Path
 
@@ -44,15 +44,24 @@ def find_firefox():
 
 
 @contextmanager
-def jupyterlab(front_end="jupyterlab", firefox=False):
-    """Starts a server on this machine, in an empty folder, and a browser. Yields a `JupyterLab`.
+def jupyterlab(front_end="jupyterlab", firefox=False, server=None):
+    """Starts a browser, and a server unless it is given one from `serving`. Yields a `JupyterLab`.
 
     `front_end` may also be "notebook", for Notebook 7.
     """
-    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        home = Path(temporary)
-        with _server(home, front_end) as (address, token), _launch(playwright, firefox) as browser:
-            yield JupyterLab(browser, address, token, home / "notebooks", front_end)
+    with (
+        nullcontext(server) if server else serving(front_end) as (address, token, folder),
+        sync_playwright() as playwright,
+        _launch(playwright, firefox) as browser,
+    ):
+        yield JupyterLab(browser, address, token, folder, front_end)
+
+
+@contextmanager
+def serving(front_end):
+    """Starts a server on this machine, in an empty folder. Yields its address, its token and that folder."""
+    with tempfile.TemporaryDirectory() as home, _server(Path(home), front_end) as (address, token):
+        yield address, token, Path(home) / "notebooks"
 
 
 def _launch(playwright, firefox):

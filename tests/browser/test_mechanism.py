@@ -30,7 +30,6 @@ def opened(jupyter):
 @pytest.fixture
 def notebook(opened):
     opened.run_afresh(FIRST)
-    opened.run_afresh(SECOND)
     yield opened
     opened.page.mouse.up()
     opened.value("first.pause(), second.pause()")
@@ -114,6 +113,7 @@ def test_a_refusal_stays_through_play_until_the_next_touch(notebook):
 
 
 def test_each_lab_keeps_its_own_state(notebook):
+    notebook.run_afresh(SECOND)
     notebook.lab(FIRST).button("Step").click()
     expect(notebook.lab(FIRST).status).to_contain_text("Epoch 1,")
     assert notebook.value("second.epoch, second.settings['problem'], len(first.X)") == (0, "circles", 4)

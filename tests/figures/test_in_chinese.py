@@ -77,7 +77,8 @@ def pictures():
     for found in pkgutil.iter_modules(figures.__path__):
         module = importlib.import_module(f"bp_course.figures.{found.name}")
         for name, value in vars(module).items():
-            if hasattr(value, "__signature__") and value.__module__ == module.__name__ and name != "curves":
+            is_picture = name == "error_curves" or (hasattr(value, "__signature__") and name != "curves")
+            if is_picture and value.__module__ == module.__name__:
                 yield pytest.param(f"{found.name}.{name}", value, id=f"{found.name}.{name}")
 
 

@@ -51,7 +51,7 @@ def test_a_diverged_run_is_not_titled_as_a_trained_one():
     assert lab.figure.axes[2].get_title() == trained
 
 
-def test_advice_lowers_the_error_each_time_and_ends_in_a_good_fit():
+def test_advice_lowers_the_error_each_time_and_ends_in_a_good_fit(undrawn):
     lab = labs.Activations()
     for settings in some_settings(
         40,

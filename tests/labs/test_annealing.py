@@ -44,7 +44,7 @@ def test_it_advises_what_the_lesson_shows_to_work(width, step):
     assert labs.Annealing(width=width).advice.steps == (step,)
 
 
-def test_advice_solves_more_starts_each_time_and_ends_with_most():
+def test_advice_solves_more_starts_each_time_and_ends_with_most(undrawn):
     lab = labs.Annealing()
     for settings in some_settings(
         12,

@@ -51,7 +51,7 @@ def test_the_verdict_holds_with_no_noise_and_with_much(hidden, noise, seed, kind
     assert labs.Capacity(hidden, noise, seed=seed).advice.kind == kind
 
 
-def test_advice_lowers_the_test_error_each_time_and_mostly_ends_in_a_good_fit():
+def test_advice_lowers_the_test_error_each_time_and_mostly_ends_in_a_good_fit(undrawn):
     lab, ends = labs.Capacity(), []
     for settings in some_settings(
         16, hidden=[1, 3, 8, 30], noise=[0, 0.1, 0.3, 0.5], decay=[0, 0, 0.5], seed=range(10), stop_early=[False, True]

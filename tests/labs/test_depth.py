@@ -24,7 +24,7 @@ def test_every_control_at_both_ends():
         assert lab.losses[-1] == pytest.approx(bp.error(lab.network, lab.X, lab.labels) / 512)
 
 
-def test_the_lessons_four_answers():
+def test_the_lessons_four_answers(undrawn):
     lab = labs.Depth()
     finish(lab)
     assert lab.losses[-1] == pytest.approx(np.log(10), abs=0.02)
@@ -59,13 +59,13 @@ def test_the_lessons_four_answers():
     ),
     ids=lambda settings: "-".join(map(str, settings.values())),
 )
-def test_one_piece_of_advice_leads_to_the_goal(settings):
+def test_one_piece_of_advice_leads_to_the_goal(settings, undrawn):
     lab = labs.Depth(**settings)
     assert follow_to_the_end(lab, most=1, settle=finish)[-1].kind == "solved"
     assert bp.error(lab.network, lab.X, lab.labels) <= 0.1 * 512
 
 
-def test_the_rest_of_a_plan_stays_on_show_after_its_first_move():
+def test_the_rest_of_a_plan_stays_on_show_after_its_first_move(undrawn):
     lab = labs.Depth(gain=0.2, learning_rate=0.1)
     finish(lab)
     first, *rest = lab.advice.steps

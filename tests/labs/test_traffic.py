@@ -62,7 +62,7 @@ def test_the_forecast_is_on_the_chart_and_in_the_status(changes):
     assert "2010 and 2011" in lab.status
 
 
-def test_advice_improves_the_fit_each_time_and_ends_in_a_good_one(lab):
+def test_advice_improves_the_fit_each_time_and_ends_in_a_good_one(lab, undrawn):
     def worst_mape():
         mape = traffic.percentage_errors(lab.fit.predict(lab.X), lab.T)
         return np.inf if lab.fit.run.outcome == "diverged" else np.max(mape / traffic.GOOD_FIT)

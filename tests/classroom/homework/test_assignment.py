@@ -18,6 +18,10 @@ def learn_from_one(w, b, x, t, learning_rate):
     while True:
         time.sleep(0.1)
 """
+# Only the cell that calls that answer gets a short limit, so a slow machine cannot time out another.
+SHORT_WAIT = """
+c.Execute.timeout_func = lambda cell: 2 if cell.metadata.nbgrader.grade and "learn_from_one" in cell.source else 300
+"""
 
 
 @pytest.fixture
@@ -94,8 +98,11 @@ def test_real_nbgrader_marks_right_partly_wrong_and_endless_work(tmp_path, nbgra
     untouched = {"or_unit-answer": exercises["or_unit"].starter}
     hand_in(tmp_path, "right", right)
     hand_in(tmp_path, "partly", right | wrong | untouched)
+    nbgrader("autograde", "week1", "--Execute.timeout=300")
     hand_in(tmp_path, "endless", right | {"learn_from_one-answer": NEVER_ENDS})
-    nbgrader("autograde", "week1", "--Execute.timeout=20")
+    with (tmp_path / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(SHORT_WAIT)
+    nbgrader("autograde", "week1")
     assert marks(tmp_path, nbgrader) == {"right": (4, 4), "partly": (2, 4), "endless": (3, 4)}
 
 
