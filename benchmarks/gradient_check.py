@@ -102,6 +102,24 @@ BUGS = [
     Bug("recurrent", "dWx += np.outer", "dWx = np.outer", "Wx", "every time step"),
     Bug("batch_norm", " - N * (dN * N).mean(axis=0)", "", "W", "variance"),
 ]
+FRESH = [
+    Bug("matlab_port", '"B1": back @ ones.T', '"B1": back @ ones.T / 12', "B1", COUNT),
+    Bug("bias_in_the_matrix", "G1[:, 1:] += Theta1[:, 1:]", "G1 += Theta1", "Theta1", "L2 penalty"),
+    Bug("neuron_objects", "self.bias -= 0.5", "self.bias += 0.5", "last.bias", "sign is reversed"),
+    Bug("tied_autoencoder", " + miss.T @ code", "", "W", "both uses"),
+    Bug("embedding", "np.add.at(d_table, words, rows)", "d_table[words] += rows", "table", "repeat"),
+    Bug("convolution", "top @ dense * (features() > 0)", "top @ dense", "kernel", SLOPE),
+    Bug("fixed_dropout", "clip(max=0)) * self.kept / self.keep", "clip(max=0)) * self.kept", "W[1] B[1]", "0.8 times"),
+    Bug(
+        "modules",
+        "g * logistic(self.seen)",
+        "g * logistic(np.logaddexp(0, self.seen))",
+        "parameters[0].kernel.value parameters[0].offset.value",
+        SLOPE,
+    ),
+    Bug("residual_block", 'df @ p["block"].T', 'df @ p["block"]', "stem", "transpose missing"),
+    Bug("digit_reader", "self.who.T @ top", "self.who.T @ (wanted - final)", "wih", BACK),
+]
 
 
 def arguments(network: str, seed: int = 0, old: str = "", new: str = "", file: str = "networks.py") -> dict[str, Any]:
@@ -137,6 +155,7 @@ def summary(correct: list[str], bugs: list[Bug], seeds: range, file: str) -> Non
 
 def main() -> None:
     summary(CORRECT, BUGS, range(10), "networks.py")
+    summary([bug.network for bug in FRESH], FRESH, range(1), "fresh.py")
     start = time.process_time()
     check_gradients(**arguments("hundred_thousand_weights"))
     print(f"101,770 weights and 64 samples: {time.process_time() - start:.1f} s of CPU")

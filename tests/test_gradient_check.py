@@ -50,6 +50,19 @@ def test_every_bug_is_found_and_placed_and_two_in_three_are_named():
     assert found == placed == 1 and named > 2 / 3
 
 
+@pytest.mark.parametrize(
+    "bug", [bug for bug in BENCHMARK["FRESH"] if bug.network != "digit_reader"], ids=lambda b: b[0]
+)
+def test_other_kinds_of_layer_pass_and_their_bugs_are_placed(bug):
+    assert check_gradients(**arguments(bug.network, file="fresh.py")).passed
+    assert BENCHMARK["score"](bug, file="fresh.py")[1]
+
+
+def test_an_adaptive_step_claims_only_its_signs():
+    message = check_gradients(**arguments("adam")).message
+    assert "Only signs" in message and "agrees" not in message
+
+
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.integers(2, 4), min_size=2, max_size=4), st.sampled_from(["sigmoid", "tanh", "relu"]), st.data())
 def test_only_the_spoiled_array_of_any_network_is_wrong(sizes, hidden, data):
@@ -100,6 +113,14 @@ def test_momentum_that_is_kept_as_the_last_weights_is_set_at_rest():
     assert check_gradients(lambda: np.sum((X @ state["W"] - T) ** 2), state, step=step).passed
 
 
+@pytest.mark.parametrize(("kept", "words"), [(0.9, "agrees"), (1, "Set the stored gradients to zero")])
+def test_a_global_velocity_is_momentum_unless_it_never_fades(kept, words):
+    script = {"__name__": "script", "X": X, "T": T, "W": np.eye(3), "v": np.ones((3, 3))}
+    exec(f"def step():\n global v\n v = {kept} * v + X.T @ (X @ W - T)\n W[:] -= v / 9", script)
+    report = check_gradients(lambda: np.sum((X @ script["W"] - T) ** 2), [script["W"]], step=script["step"])
+    assert words in report.message and report.passed == (kept < 1) and (script["v"] == 1).all()
+
+
 @pytest.mark.parametrize(
     ("loss", "step", "words"),
     [
@@ -109,6 +130,7 @@ def test_momentum_that_is_kept_as_the_last_weights_is_set_at_rest():
         (Line.loss, lambda net: net.train(net.rng.integers(0, 5, 4)), "`step` is random"),
         (Line.loss, lambda net: [net.train([row]) for row in range(5)], "several times"),
         (Line.loss, lambda net: [net.train() for _epoch in range(10**9)], "several times"),
+        (Line.loss, lambda net: [net.train() for _epoch in range(2)], "several times"),
         (Line.loss, Line.loss, "changed no weight"),
     ],
 )

@@ -12,7 +12,7 @@ from typing import Any
 from bp_course.language import _, listed, sentences
 
 from .exercise import Exercise
-from .notes import Note, Verdict
+from .notes import Note, Verdict, paragraphs
 
 _hints_asked: Counter[str] = Counter()
 
@@ -82,4 +82,5 @@ def hint(name: str) -> Note:
 
 def answer(name: str) -> Note:
     """Shows one right answer to the exercise called `name`, which stands in the last line of its cell."""
-    return Note(_("One right answer:") + "\n\n" + textwrap.indent(_find(name).worked_answer, "    "))
+    exercise = _find(name)
+    return Note(paragraphs(_(exercise.steps), _("One right answer:"), textwrap.indent(exercise.worked_answer, "    ")))

@@ -74,6 +74,8 @@ class Exercise(ABC):
     solution : str
         The source of a right answer. It is both the reference and the worked answer. Like the starter, it may use
         `np`, `bp` and, in an `Expression`, `sp`, but nothing else from the lesson.
+    steps : str, optional
+        The derivation, a line for each step, which `answer` shows before the solution.
     hints : sequence of str
         Two or more, gentlest first, in plain text. Backticks mark code.
     mistakes : sequence of Mistake, optional
@@ -96,13 +98,14 @@ class Exercise(ABC):
     alternatives: Sequence[str] = ()
     variable: str = ""
     afterword: str = ""
+    steps: str = ""
 
     imports: ClassVar[str] = "import numpy as np\n\nimport bp_helpers as bp"  # not translated
 
     def __post_init__(self) -> None:
         self.task, self.starter, self.solution = cleandoc(self.task), _dedent(self.starter), _dedent(self.solution)
         self.alternatives = [_dedent(source) for source in self.alternatives]
-        self.variable = self.variable or self.name
+        self.variable, self.steps = self.variable or self.name, cleandoc(self.steps)
 
     @property
     def markdown_cell(self) -> str:
@@ -136,7 +139,7 @@ class Exercise(ABC):
 
         translate_comments(f"{self.starter}\n{self.solution}", collect)
         messages = [mistake.message for mistake in self.mistakes]
-        yield from filter(None, [self.title, self.task, *comments, *self.hints, *messages, self.afterword])
+        yield from filter(None, [self.title, self.task, *comments, *self.hints, *messages, self.afterword, self.steps])
 
     def run(self, source: str) -> Any:
         """The value that `source` gives to the exercise's variable."""

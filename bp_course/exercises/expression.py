@@ -1,18 +1,15 @@
 """Exercises whose answer is a formula."""
 
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from inspect import cleandoc
 from keyword import iskeyword
-from textwrap import indent
 from typing import Any, ClassVar
 
 import numpy as np
 
 from bp_course.language import _, listed, sentences, translate_comments
-from bp_course.notes import paragraphs
 from bp_helpers import Array
 
 from .comparison import Unreadable
@@ -30,30 +27,24 @@ class Expression(Numbers):
 
     Parameters
     ----------
-    steps : str, optional
-        The derivation, a line for each step, which `answer` shows before the solution.
     ranges : mapping of str to (float, float), optional
         By a symbol's name, the range that its values are drawn from. It is (0.1, 0.9) for the others.
     definitions : mapping of str to str, optional
         Symbols that stand for formulas in the others, as in ``{"a": "tanh(z)"}``. An answer may use either.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
+    name, title, task, starter, solution, steps, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
         As for every `Exercise`, and for `Numbers`.
     """
 
     tolerance: float = 1e-6
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     definitions: Mapping[str, str] = field(default_factory=dict)
-    steps: str = ""
 
     imports: ClassVar[str] = "import numpy as np\nimport sympy as sp\n\nimport bp_helpers as bp"  # not translated
 
     @property
     def worked_answer(self) -> str:
-        """The steps, as comments, and then the solution."""
-        return paragraphs(indent(_(cleandoc(self.steps)), "# "), translate_comments(self.solution))
-
-    def texts(self) -> Iterator[str]:
-        yield from filter(None, (*super().texts(), cleandoc(self.steps)))
+        """The solution alone, since a formula gives no numbers to show."""
+        return translate_comments(self.solution)
 
     def _instructions(self) -> str:
         symbols = listed(f"`{variable}`" for variable in self._variables.values())

@@ -61,7 +61,7 @@ class Sheet(Note):
     diagram: str = ""
 
     def _repr_html_(self) -> str:
-        marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", typeset(self.message))
+        marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(typeset(self.message)))
         first, *rest = (f'<p style="white-space:pre-wrap">{part}</p>' for part in marked.split("\n\n"))
         return f'{STYLE}<div class="bp-question mathjax_ignore">{first}{self.diagram}{"".join(rest)}</div>'
 

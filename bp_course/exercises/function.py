@@ -37,7 +37,7 @@ class Function(Compared):
     updates : mapping of str to str, optional
         For each result that is an argument plus a step, that argument, as in ``{"new_w": "w"}``. A wrong sign or
         factor is then looked for in the step.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
+    name, title, task, starter, solution, steps, hints, mistakes, alternatives, variable, afterword, tolerance, meanings
         As for every `Exercise`, and for `Numbers`.
     """
 

@@ -28,7 +28,7 @@ class Numbers(Compared):
         The relative difference that still counts as equal.
     meanings : mapping of str to str, optional
         What each quantity is, in the order in which they are worked out.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword
+    name, title, task, starter, solution, steps, hints, mistakes, alternatives, variable, afterword
         As for every `Exercise`.
     """
 

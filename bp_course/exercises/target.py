@@ -24,7 +24,7 @@ class Target(Exercise):
         marks with `_` for translation.
     needs : str
         What the answer must be, as in "one number, the learning rate". It is shown if `judge` cannot use the answer.
-    name, title, task, starter, solution, hints, mistakes, alternatives, variable, afterword
+    name, title, task, starter, solution, steps, hints, mistakes, alternatives, variable, afterword
         As for every `Exercise`. Each mistake needs its `when`.
     """
 

@@ -18,7 +18,9 @@ from .report import CannotCheck, Report, Row, quoted, write_report
 NOT_FINITE = N_("The loss is not finite. Look for log(0), an overflow, or NaN in the data or the weights.")
 RANDOM = N_("The loss is random. For the check, switch off dropout or keep one mask, and use the same samples.")
 UNREAD = N_("The loss does not depend on `parameters`. It must run the forward pass, with these arrays, not copies.")
-SIGNS_ONLY = N_("All weights move equally far, as in Adam, so only signs were checked. `gradients` also checks sizes.")
+SIGNS_ONLY = N_(
+    "Only signs were checked, as all weights move equally far, as in Adam. Give `gradients` to check sizes."
+)
 SHARED_FACTOR = N_("An update cannot show a factor that all gradients share, as that acts like the learning rate.")
 
 

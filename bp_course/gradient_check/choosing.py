@@ -9,12 +9,12 @@ import numpy as np
 from bp_course.language import _
 from bp_helpers import Array
 
-from .holders import Leaf, Snapshot, leaves
+from .holders import Leaf, Snapshot, leaves, members
 from .probing import Loss, loss_at
 from .report import quoted
 
 PLAIN_WEIGHT = re.compile(r"(?i)\b(w|b|weights?|bias(es)?)_?\d*(\[\d+\])?$")
-WEIGHT = re.compile(r"(?i)(\b|_)[wb][a-z]{0,2}(\b|[\d_])|weight|bias|theta|^parameters\[")
+WEIGHT = re.compile(r"(?i)(\b|_)[wb][a-z]{0,2}(\b|[\d_])|weight|bias|theta")
 DATA = re.compile(r"(?i)\b[axyt]s?(\b|[\d_])|puts?$|target|label|data|activ|class|sample|mean|std|var|min|max|mask|mu")
 GRADIENT_MARK = re.compile(r"(?i)\b(d[elj]_?d|d|grad(ient)?s?|nabla)[_.]?(?=[^.]*$)|_grad(ient)?s?\b")
 
@@ -64,9 +64,11 @@ def left_out(arrays: list[Leaf], read: list[Leaf]) -> list[Leaf]:
 
 
 def is_forgotten(leaf: Leaf, claimed: dict[Leaf, Array]) -> bool:
-    """Whether numbers that the loss reads lack a gradient, and have a weight's name or a bias's shape."""
+    """Whether numbers that the loss reads lack a gradient, though they were listed, or look like weights."""
     shape, widths = leaf.read().squeeze().shape, {(width,) for other in claimed for width in other.read().shape}
-    return leaf not in claimed and not DATA.search(leaf.name) and bool(WEIGHT.search(leaf.name) or shape in widths)
+    is_listed = bool(shape) and isinstance(leaf.root, dict | list | tuple) and "__name__" not in members(leaf.root)
+    suspect = (is_listed and len(leaf.path) == 1) or shape in widths or bool(WEIGHT.search(leaf.name))
+    return suspect and leaf not in claimed and not DATA.search(leaf.name)
 
 
 def paired(given: dict[str, Array], arrays: list[Leaf], read: list[Leaf]) -> dict[Leaf, Array]:

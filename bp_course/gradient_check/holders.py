@@ -40,6 +40,7 @@ def members(thing: Any) -> dict[Any, Any]:
 
 
 def _member(thing: Any, key: Any) -> Any:
+    thing = thing.__globals__ if isinstance(thing, FunctionType) else thing
     return thing[key] if isinstance(thing, dict) or _is_sequence(thing) else getattr(thing, key)
 
 
@@ -92,12 +93,12 @@ def _shape_of_numbers(thing: Any) -> tuple[int, ...] | None:
     return None
 
 
-def leaves(root: Any) -> list[Leaf]:
+def leaves(root: Any, in_functions: bool = False) -> list[Leaf]:
     """The numbers in `root`, in order, named as code would reach them."""
     seen = set()
 
     def below(thing: Any, path: tuple[Any, ...], name: str) -> Iterator[Leaf]:
-        if id(thing) in seen or inspect.isroutine(thing):
+        if id(thing) in seen or (inspect.isroutine(thing) and not in_functions):
             return
         if not np.isscalar(thing):
             seen.add(id(thing))

@@ -39,7 +39,12 @@ def depths(loss: Loss, arrays: list[Leaf], rng: np.random.Generator) -> dict[Lea
             other = -np.roll(cut[leaf], 1) if cut[leaf].size > 1 else 2 * cut[leaf]
             if abs(loss_at(loss, cut | {leaf: other}) - level) <= 1e-15 * abs(level):
                 cuts.add((upper, leaf))
-    counts = {leaf: sum((upper, leaf) in cuts and (leaf, upper) not in cuts for upper in arrays) for leaf in arrays}
+    # With no bias between them, two layers cut each other off. Then the order of `arrays` decides.
+    unsure = {upper for upper, leaf in cuts if upper is not leaf and (leaf, upper) in cuts}
+    counts = {
+        leaf: sum((upper, leaf) in cuts and (j < i or upper not in unsure | {leaf}) for j, upper in enumerate(arrays))
+        for i, leaf in enumerate(arrays)
+    }
     return {leaf: sorted(set(counts.values())).index(count) for leaf, count in counts.items()}
 
 

@@ -1,6 +1,7 @@
 """The table, and the words that say where the backward pass first goes wrong."""
 
 import html
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,8 +78,9 @@ def quoted(names: Sequence[str]) -> str:
 def _place(rows: list[Row], first: list[Row], stepped: bool) -> str:
     """What it usually means that the arrays `first` are the first to be wrong, in no simple way."""
     above = [row.name for row in rows if row.depth == first[0].depth - 1 and row.finding.kind == "right"]
-    beside = [row.name for row in rows if row.depth == first[0].depth and row.finding.kind == "right"]
-    if beside and len(first) == len(beside) == 1:
+    layer = [row for row in rows if row.depth == first[0].depth]
+    beside = [row.name for row in layer if row.finding.kind == "right"]
+    if len(first) == len(beside) == 1 and any(max((1, *row.shape)) == math.prod(row.shape) for row in layer):
         return _(
             "The gradient of {names} in the same layer is right, so δ is right. A weight's gradient is δ times the "
             "layer's input, and a bias's is δ, each summed over the samples."
@@ -105,7 +107,7 @@ def write_report(rows: list[Row], stepped: bool, notes: list[str]) -> Report:
         vague = any(row.finding.kind == "differs" for row in first)
         place = _place(rows, first, stepped) if vague else ""
         said.append(sentences(opening.format(names=quoted([row.name for row in first])), place))
-    elif len(unknown) < len(rows):
+    elif any(row.finding.kind == "right" for row in rows):
         said.append(_("Every gradient that could be measured agrees with finite differences."))
     explained: dict[str, list[str]] = {}
     for row in wrong:

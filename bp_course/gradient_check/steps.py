@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ SEVERAL = N_(
     "after each sample, give both `loss` and `step` one sample, such as `X[-1:]` and `T[-1:]`."
 )
 RANDOM = N_("`step` is random. For the check, switch off dropout, and use the same samples each time.")
+ADDS_UP = N_("`step` adds each gradient to the earlier ones. Set the stored gradients to zero before each step.")
 STILL = N_(
     "`step` changed no weight. If it makes new arrays, give the object or dict that holds them as `parameters`. "
     "Otherwise the learning rate or every gradient is zero, as with saturated units."
@@ -29,15 +31,17 @@ GONE = LookupError, AttributeError, TypeError, ValueError  # a step may remove a
 
 def _step_once(step: Callable[[], object], arrays: list[Leaf]) -> None:
     """Runs `step`, and reads a weight of some arrays after every line, to stop a loop over samples or epochs."""
-    history: dict[Leaf, list[float]] = {leaf: [] for leaf in arrays[-8:]}
+    values = {leaf: leaf.read().flat[-1] for leaf in arrays[-8:]}
+    changes = set()
 
-    def watch(*_event: object) -> Any:
-        for leaf, seen in history.items():
+    def watch(frame: FrameType, *_event: object) -> Any:
+        for leaf in values:
             with suppress(*GONE):
-                if np.isfinite(value := np.asarray(leaf.held).flat[-1]) and value not in seen[-1:]:
-                    seen.append(value)
-            if len(seen) > 3:  # one update may take two lines
-                raise CannotCheck(SEVERAL)
+                if np.isfinite(value := np.asarray(leaf.held).flat[-1]) and value != values[leaf]:
+                    if (leaf, frame.f_code, frame.f_lineno) in changes:
+                        raise CannotCheck(SEVERAL)
+                    values[leaf] = value
+                    changes.add((leaf, frame.f_code, frame.f_lineno))
         return watch
 
     tracer = sys.gettrace()
@@ -53,7 +57,7 @@ def descents(loss: Loss, step: Callable[[], object], arrays: list[Leaf], start: 
     before, here = {leaf: leaf.read() for leaf in arrays}, loss()
     start.restore()
     shapes = {values.shape for values in before.values()}
-    others = {leaf: leaf.read() for leaf in leaves([holder for holder, _held in start.holders])}
+    others = {leaf: leaf.read() for leaf in leaves([holder for holder, _held in start.holders], in_functions=True)}
 
     def descend(memory: dict[Leaf, Array]) -> dict[Leaf, Array]:
         start.restore()
@@ -77,6 +81,13 @@ def descents(loss: Loss, step: Callable[[], object], arrays: list[Leaf], start: 
     start.restore()
     memory = {leaf: values for leaf, values in memory.items() if loss_at(loss, {leaf: values}) == here}
     first, again = descend(memory) or moved, descend(memory) or moved  # nothing moves if the rate was in the memory
+    with suppress(*GONE):  # momentum is below 1, so the same gradient again cannot double the step
+        for leaf in arrays:
+            leaf.write(before[leaf])
+        loss()
+        step()
+        if first and all(np.allclose(before[leaf] - leaf.read(), 2 * first[leaf], 1e-4, 0) for leaf in first):
+            raise CannotCheck(ADDS_UP)
     start.restore()
     if not first:
         raise CannotCheck(STILL)

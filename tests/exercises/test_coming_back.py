@@ -75,8 +75,10 @@ def test_practice_explains_a_wrong_kind_or_key():
         practice("soft max")
     assert "z1_1" in practice().check({"z": 1}).message
     assert not practice().check({}).attempted
+    assert "<code>z1_1</code>" in practice()._repr_html_() and "<svg" in practice()._repr_html_()
 
 
 def test_the_answer_to_every_derivation_has_steps():
     for exercise in (each for lesson in declared().values() for each in lesson if isinstance(each, Expression)):
-        assert len(re.findall("^ +# ", answer(exercise.name).message, re.MULTILINE)) >= 2, exercise.name
+        steps = answer(exercise.name).message.partition("One right answer")[0]
+        assert len(steps.strip().splitlines()) >= 2, exercise.name
