@@ -34,6 +34,7 @@ LABS = {
     "Capacity": ("labs.Capacity()", "hidden units"),
     "Damping": ("labs.Damping()", "damping"),
     "Depth": ("labs.Depth(activation='relu', gain=2)", "starting gain"),
+    "Graph": ("labs.Graph(stage=20)", "input w"),
     "DrawDigit": ("labs.DrawDigit()", "steps on the pixels"),
 }
 SET_UP = f"""

@@ -136,14 +136,24 @@ _INDENTED = {
             return [q, v**-1, -q / v]
         """,
     ],
-    "play_back": [
+    "reverse_mode": [
         """
-        def play_back(links):
-            slopes = np.zeros((len(links), len(links)))
-            for node, entry in enumerate(links):
-                for source, slope in entry:
-                    slopes[source, node] += slope
-            return np.linalg.inv(np.eye(len(links)) - slopes)[:, -1]
+        def reverse_mode(tape, result):
+            bars = {result: 1}
+            for node in tape[tape.index(result)::-1]:
+                for parent, slope in node.parents if node in bars else []:
+                    bars[parent] = bars.get(parent, 0) + slope * bars[node]
+            return bars
+        """,
+        """
+        def reverse_mode(tape, result):
+            bars = dict.fromkeys(tape, 0)
+            def follow_every_path(node, product):
+                bars[node] += product
+                for parent, slope in node.parents:
+                    follow_every_path(parent, product * slope)
+            follow_every_path(result, 1)
+            return bars
         """,
     ],
     "prelu_back": [

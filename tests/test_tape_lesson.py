@@ -2,12 +2,16 @@
 
 import json
 import re
+import textwrap
 from pathlib import Path
 
 import numpy as np
 import pytest
+import sympy as sp
 from hypothesis import given
+from hypothesis import strategies as st
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
+from other_styles import OTHER_STYLES
 
 from bp_course.exercises import declared
 from bp_course.figures.graph import computational_graph, places, routes
@@ -63,19 +67,47 @@ def test_the_students_operation_trains_the_digits(lesson):
 
 
 def test_the_students_quotient_lets_values_divide(lesson):
-    names = lesson  # `Value` looks its helper up in the lesson's own names
+    names = dict(lesson)
     (wiring,) = (source for source in sources("code") if "def divide_values" in source)
     exec(f"{EXERCISES['quotient'].solution}\n{wiring}", names)
     u, v = names["Value"](3), names["Value"](2)
-    bars = names["reverse_mode"](u / v * u)
+    bars = names["backward_pass"](names["scalar_tape"], names["divide_values"](u, v) * u)
     assert (bars[u], bars[v]) == (3, -2.25)
+
+
+@pytest.mark.parametrize("answer", [EXERCISES["reverse_mode"].solution, *OTHER_STYLES["reverse_mode"]])
+def test_each_accepted_backward_pass_runs_the_rest_of_the_lesson(lesson, answer, capsys):
+    names = lesson | {"reverse_mode": EXERCISES["reverse_mode"].run(textwrap.dedent(answer))}
+    for source in sources("code"):
+        if "backward_pass" in source:
+            exec(source.replace("(3, 30)", "(3,)"), names | {"quotient": None} if "def divide" in source else names)
+    shown = capsys.readouterr().out
+    assert all(words in shown for words in ["your backward pass", "reverse 3.7939070006", "agree: True", "2: slope 1"])
+
+
+FORMULAS = [
+    "2 * x + x * 3",
+    "1 - x - 2",
+    "-(x**3) + 4 / x",
+    "(1 + x) ** -2 / 5",
+    "x / (x * x + 1) ** 0.5",
+    "sum([x, x])",
+]
+
+
+@given(st.sampled_from(FORMULAS), st.sampled_from([2, -3, 0.25, np.int64(4), np.float64(-1.5)]))
+def test_a_value_takes_plain_numbers_powers_and_negation(lesson, formula, number):
+    x, symbol = lesson["Value"](number), sp.Symbol("x")
+    result, exact = eval(formula, {"x": x}), eval(formula, {"x": symbol})
+    found = result.number, lesson["backward_pass"](lesson["scalar_tape"], result)[x]
+    assert found == pytest.approx([float(each.subs(symbol, number)) for each in (exact, exact.diff(symbol))])
 
 
 @given(mutually_broadcastable_shapes(num_shapes=2, max_dims=3, max_side=3))
 def test_addition_gives_each_entry_the_gradients_of_its_copies(lesson, shapes):
     Tensor, arriving = lesson["Tensor"], np.random.default_rng(0).normal(size=shapes.result_shape)
     U, V = (Tensor(np.zeros(shape)) for shape in shapes.input_shapes)
-    bars = lesson["backward_sweep"](Tensor(0.0, (U + V, lambda bar: bar * arriving)))
+    bars = lesson["tensor_backward"](Tensor(0.0, (U + V, lambda bar: bar * arriving)))
     for tensor in (U, V):
         original = np.broadcast_to(np.arange(tensor.array.size).reshape(tensor.array.shape), arriving.shape)
         assert np.shape(bars[tensor]) == tensor.array.shape
@@ -86,9 +118,18 @@ def test_a_drawn_graph_points_right_and_needs_every_node(lesson):
     nodes = lesson["nodes"]
     place = places(list(nodes.values()))
     assert len(set(place.values())) == len(nodes)
-    assert all(place[source][0] < place[node][0] for node in place for source, _ in node.sources)
-    with pytest.raises(ValueError, match="source of y"):
+    assert all(place[parent][0] < place[node][0] for node in place for parent, _ in node.parents)
+    with pytest.raises(ValueError, match="parent of y"):
         computational_graph({name: node for name, node in nodes.items() if name != "p = va"})
+
+
+def test_the_graph_of_a_lesson_saved_by_version_0_3_is_still_drawn():
+    class Value:
+        def __init__(self, number, *sources):
+            self.number, self.sources = number, sources
+
+    u = Value(3)
+    assert "u 3, E 9" in computational_graph({"u": u, "E": Value(9, (u, 6))}).description
 
 
 @pytest.mark.parametrize("steps", ["p=u*v q=p+u E=p*q", "E=u*u", "p=u*v q=u+v r=p*q s=r*u E=s*s"])

@@ -5,6 +5,7 @@ from .lessons.cockpit import Cockpit as Cockpit
 from .lessons.damping import Damping as Damping
 from .lessons.depth import Depth as Depth
 from .lessons.draw_digit import DrawDigit as DrawDigit
+from .lessons.graph import Graph as Graph
 from .lessons.landscape import Landscape as Landscape
 from .lessons.microscope import Microscope as Microscope
 from .lessons.neuron import Neuron as Neuron

@@ -33,12 +33,12 @@ class Button:
 class Control(traitlets.HasTraits):
     """A menu with the label `description`, and `options` from words to values. The other controls build on it."""
 
-    kind = "menu"
+    kind, disabled, hidden = "menu", False, False
     value: Any = traitlets.TraitType()  # an Any trait would let None pass unchecked
 
     def __init__(self, description: str, value: Any, options: Mapping[str, Any]) -> None:
         super().__init__()
-        self.description, self.options, self.disabled = description, dict(options), False
+        self.description, self.options = description, dict(options)
         self.value = value
 
     @property
@@ -63,7 +63,8 @@ class Control(traitlets.HasTraits):
 
     def describe(self) -> dict[str, Any]:
         """What the page needs to draw this control."""
-        return {"kind": self.kind, "label": self.description, "options": list(self.options), "disabled": self.disabled}
+        state = {"disabled": self.disabled, "hidden": self.hidden}
+        return {"kind": self.kind, "label": self.description, "options": list(self.options), **state}
 
     @traitlets.validate("value")
     def _check(self, proposal: dict[str, Any]) -> Any:
@@ -77,6 +78,26 @@ class Checkbox(Control):
 
     def __init__(self, description: str, value: bool) -> None:
         super().__init__(description, value, {"0": False, "1": True})
+
+
+class Text(Control):
+    """A line to type in. It refuses any text for which `read` raises ValueError."""
+
+    kind = "text"
+
+    def __init__(self, description: str, value: str, read: Callable[[str], object]) -> None:
+        self._read = read
+        super().__init__(description, value, {})
+
+    def checked(self, value: Any) -> Any:
+        self._read(value)
+        return value
+
+    def parsed(self, text: str) -> Any:
+        return text
+
+    def shown(self) -> dict[str, Any]:
+        return {"text": self.value}
 
 
 class Slider(Control):

@@ -54,7 +54,8 @@ def test_a_drag_of_each_slider_changes_the_picture_before_release(notebook, name
 def sliders_of(notebook, name):
     """The name, ends and wholeness of each slider."""
     facts = "key, *each.ends, isinstance(each.value, int)"
-    return notebook.value(f"[({facts}) for key, each in {name}.controls.items() if isinstance(each, controls.Slider)]")
+    is_shown = "isinstance(each, controls.Slider) and not each.hidden"
+    return notebook.value(f"[({facts}) for key, each in {name}.controls.items() if {is_shown}]")
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -83,3 +84,21 @@ def test_a_lab_in_chinese_tells_the_page_its_language_and_answers_its_buttons(ju
         expect(lab.area()).to_have_attribute("aria-label", re.compile("^拖动直线[^a-z]*$"))
         lab.button("单步").click()
         expect(lab.status).to_contain_text("第 1 轮")
+
+
+def test_an_expression_is_typed_mended_and_stepped_through(notebook):
+    lab = notebook.lab(1 + NAMES.index("Graph"))
+    field = lab.root.get_by_label("expression")
+    field.fill("u*u + 2v")
+    field.press("Enter")
+    expect(lab.root.get_by_role("alert")).to_contain_text("write * in every product")
+    expect(field).to_have_attribute("aria-invalid", "true")
+    field.press("ArrowLeft")
+    field.press("*")
+    field.press("Enter")
+    expect(lab.sliders).to_have_text(["stage", "input u", "input v"])
+    expect(field).to_have_attribute("aria-invalid", "false")
+    lab.type(lab.slider("input u"), "5")
+    for _stage in range(10):
+        lab.button("Next").click()
+    expect(lab.status).to_contain_text("∂E/∂u = 10, ∂E/∂v = 2")

@@ -132,6 +132,7 @@ USED_LATER = [
     for cell in cells_of(lesson)
     for user in cells_of(lesson)
     if cell.exercise and not user.exercise and cell.exercise.variable in user.reads
+    if cell.exercise.name != "reverse_mode"  # it works on nodes, not arrays; test_tape_lesson.py tries its forms
 ]
 FORMS = {
     "lists": lambda part: np.asarray(part).tolist(),

@@ -34,16 +34,19 @@ MEANS = "m = 0.9 * m + 0.1 * g; v = 0.999 * v + 0.001 * g * g; "
 ADAM = "; return -learning_rate * M / (V**0.5 + 1e-8), m, v"
 SENT = "back = delta_above @ W_above / np.cosh(Z) ** 2; "
 LAYERS = "d, W, Z = output_delta, weights, net_inputs\nfor n in range(len(W) - 1, {}, -1):\n    d = {}\nreturn d"
-VISIT = """bar, seen = [0] * (len(links) - 1) + [1], set()
+VISIT = """bar, seen = dict.fromkeys(tape, 0), set()
 def visit(node):
     seen.add(node)
-    for source, slope in links[node]:
-        bar[source] += bar[node] * slope
-    for source, slope in links[node][::{}]:
+    for parent, slope in node.parents:
+        bar[parent] += bar[node] * slope
+    for parent, slope in node.parents[::{}]:
         if {}:
-            visit(source)
-visit(len(links) - 1)
+            visit(parent)
+bar[result] = 1
+visit(result)
 return bar"""
+PASS = "g = dict.fromkeys(tape, 0); {}\nfor u in {}:\n    for s, d in u.parents:\n        {}\nreturn g"
+SEED, BACKWARDS, SHARE = "g[result] = 1", "tape[::-1]", "g[s] = g[s] + d * g[u]"
 PRELU = "; return A_bar * np.where(on, 1, s), np.sum(A_bar * Z * ~on, axis=0, keepdims=True)"
 LOOP = "out, v = [], 0\nfor g in gradients:\n    "
 
@@ -379,8 +382,18 @@ ANSWERS = {
     ],
     "graph_by_hand": [("[6, 14, 16, 30]", "depth-first")],
     "quotient": [("return u / v, np.power(v, -1), -u / v**2", "ValueError")],  # the lesson divides whole numbers
-    "play_back": [
-        *((VISIT.format(way, test), "depth-first") for way in (1, -1) for test in ("source not in seen", "True")),
+    "reverse_mode": [
+        (PASS.format(SEED, BACKWARDS, SHARE), RIGHT),
+        (PASS.format("pass", BACKWARDS, SHARE), "must begin with"),
+        (PASS.format("g[tape[-1]] = 1", BACKWARDS, SHARE), "need not be the last"),
+        (PASS.format(SEED, "tape", SHARE), "read backwards"),
+        (PASS.format(SEED, BACKWARDS, "g[s] = d * g[u]"), "only one of its two shares"),
+        (PASS.format(SEED, BACKWARDS, "g[s] += d"), "upstream gradient"),
+        (PASS.format(SEED, BACKWARDS, "g[s] += d * u.number"), "upstream gradient"),
+        (PASS.format(SEED, BACKWARDS, "g[u] += d * g[s]"), "from parent to child"),
+        (PASS.format(SEED, BACKWARDS, "g[s] += d * g[s]"), UNNAMED),
+        (PASS.format(SEED, BACKWARDS, SHARE) + "[result]", "whole dictionary"),
+        *((VISIT.format(way, test), "depth-first") for way in (1, -1) for test in ("parent not in seen", "True")),
     ],
     "prelu_back": [
         ("on = Z > 0" + PRELU, RIGHT),

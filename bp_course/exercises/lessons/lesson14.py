@@ -1,16 +1,20 @@
 """Lesson 14: automatic differentiation."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from bp_course.exercises import Function, Mistake, Numbers
 from bp_course.exercises.calls import Call
+from bp_course.exercises.comparison import Unreadable
+from bp_course.exercises.matching import Quantities
+from bp_course.language import _
 
 TOO_SOON = (
     "A node passes its gradient on before that is complete, or passes it on twice, as happens in depth-first order. "
-    "Its users must all have their turn first, so read the tape once, from its end."
+    "Its children must all have their turn first, so read the tape once, from its end."
 )
 
 graph_by_hand = Numbers(
@@ -44,7 +48,7 @@ graph_by_hand = Numbers(
             {"p_bar * v + q_bar": "q_bar"},
         ),
         Mistake(
-            "Each local slope must be multiplied by the gradient of the node that its arrow leads to: see (14.2).",
+            "Each local slope must be multiplied by the upstream gradient, which is that of the child: see (14.2).",
             {"q + q_bar": "q + 1"},
             {"p_bar * u": "u"},
             {"v + q_bar": "v + 1"},
@@ -58,10 +62,10 @@ graph_by_hand = Numbers(
 
 quotient = Function(
     name="quotient",
-    title="teach it to divide",
+    title="a new operation",
     task=r"""
-        A new operation needs only its result and its slopes. For two plain numbers, return $q = u / v$,
-        $\partial q / \partial u$ and $\partial q / \partial v$.
+        Our `/` records two nodes, a power and a product. Make it one, by giving its result and its slopes.
+        For two plain numbers, return $q = u / v$, $\partial q / \partial u$ and $\partial q / \partial v$.
     """,
     starter="""
         def quotient(u, v):
@@ -78,64 +82,115 @@ quotient = Function(
         Mistake("The slope of 1/v is −1/v², with a square.", {"v**2": "v"}),
     ],
     hints=["Write q as u times v⁻¹, and hold one of them still at a time.", "The derivative of v⁻¹ is −v⁻²."],
-    afterword="Run the next cell, and `Value` will divide.",
+    afterword="Run the next cell to divide with it.",
 )
 
 
-def _tapes(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
-    # A shared node comes first among its user's sources, and last, so that no depth-first order is right by chance.
-    for sources in ([[], [], [0, 1], [2], [2, 3], [4, 0]], [[], [0], [1], [2, 1], [1, 3, 2]], [[], [0, 0], [1, 1]]):
-        yield ([[(source, rng.uniform(-2, 2)) for source in entry] for entry in sources],)
+# The parents of each node. A shared parent comes first and last, so that no depth-first order is right by chance.
+TAPES = [
+    [[], [], [0, 1], [2], [2, 3], [4, 0]],
+    [[], [0], [1], [2, 1], [1, 3, 2], [4]],
+    [[], [0, 0], [1, 1], [], [], []],
+]
+
+
+@dataclass(eq=False)
+class Node:
+    """Stands for the lesson's `Value`, at this `place` on a tape."""
+
+    number: float
+    parents: list[tuple["Node", float]]
+    place: int
+
+
+def _tapes(rng: np.random.Generator, graphs: Any = TAPES) -> Iterator[tuple[list[Node], Node]]:
+    for graph, result in zip(graphs, (5, 4, 2), strict=False):
+        tape: list[Node] = []
+        for parents in graph:
+            tape.append(Node(rng.uniform(2, 3), [(tape[place], rng.uniform(-2, 2)) for place in parents], len(tape)))
+        yield tape, tape[result]
+
+
+class OnATape(Function):
+    """The answer returns a dictionary from nodes to gradients. It may leave out a node whose gradient is 0."""
+
+    def _quantities(self, call: Call) -> Quantities:
+        if call.value is not None:
+            if not isinstance(call.value, dict) or not all(isinstance(node, Node) for node in call.value):
+                raise Unreadable(_("Return the whole dictionary `bars`. Its keys are the nodes themselves."))
+            bars = {node.place: bar for node, bar in call.value.items()}
+            call = replace(call, value=[bars.get(place, 0) for place in range(len(TAPES[0]))])
+        return super()._quantities(call)
+
+    def _usable(self, given: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda tape, result: dict.fromkeys(tape, 0.0) | given(tape, result)
 
 
 def _is_right_on_a_tree(function: Callable[..., Any]) -> bool:
-    """Where only the inputs are used twice, every order that starts at E is right."""
-    tree = [[], [(0, 2), (0, 3)], [(0, 5)], [(1, 7), (2, 11)]]
-    return np.array_equal(Call.make(function, (tree,)).value, [90, 7, 11, 1])
+    """Where only the inputs have two children, every order that starts at the result is right."""
+    (tree,) = _tapes(np.random.default_rng(0), [[[], [], [0, 0], [0, 1], [2], [3, 4]]])
+    given, right = (reverse_mode._read(Call.make(each, tree)) for each in (function, reverse_mode.reference))
+    return bool(given and right and np.array_equal(given["bars"].round(9), right["bars"].round(9)))
 
 
-play_back = Function(
-    name="play_back",
-    title="find the bug in a tape",
-    task="""
-        Here the nodes are numbered in order, and the last is $E$. `links[node]` lists that node's sources, each as a
-        pair (source, local slope). This function is right for a simple chain, and wrong for our graph. Mend it.
+reverse_mode = OnATape(
+    name="reverse_mode",
+    title="write the backward pass",
+    task=r"""
+        `tape` lists the nodes in the order in which they were made, and `result` is one of them. `node.parents` holds a
+        pair (parent, local slope) for each arrow into `node`. Use (14.2) to fill the dictionary `bars`, so that
+        `bars[s]` is $\bar s$, the derivative of `result` with respect to node `s`. It takes about four lines.
     """,
     starter="""
-        def play_back(links):
-            gradient = [0.0] * (len(links) - 1) + [1.0]
-            for node in reversed(range(len(links))):
-                for source, slope in links[node]:
-                    gradient[source] = gradient[node] * slope
-            return gradient
+        def reverse_mode(tape, result):
+            bars = dict.fromkeys(tape, 0.0)  # a zero for each node
+            ...
+            return bars
     """,
     solution="""
-        def play_back(links):
-            gradient = [0.0] * (len(links) - 1) + [1.0]
-            for node in reversed(range(len(links))):
-                for source, slope in links[node]:
-                    gradient[source] += gradient[node] * slope
-            return gradient
+        def reverse_mode(tape, result):
+            bars = dict.fromkeys(tape, 0.0)  # a zero for each node
+            bars[result] = 1.0
+            for node in reversed(tape):
+                for parent, slope in node.parents:
+                    bars[parent] += bars[node] * slope
+            return bars
     """,
     cases=_tapes,
-    returns=["gradient"],
+    returns=["bars"],
     mistakes=[
         Mistake(
-            "A node's gradient must be complete before it is passed on, so the tape must be read backwards.",
-            {"reversed(range(len(links)))": "range(len(links))"},
+            "The pass must begin with `bars[result] = 1`, the derivative of the result with respect to itself. "
+            "The result need not be the last node on the tape.",
+            {"= 1.0": "= 0.0"},
+            {"= 1.0": "= result.number"},
+            {"bars[result]": "bars[tape[-1]]"},
         ),
-        Mistake(TOO_SOON, {"reversed(range(len(links)))": "[-1, *range(1, len(links) - 1)]"}, when=_is_right_on_a_tree),
-        Mistake("Multiply along a path: the slope needs the gradient of its own node.", {"gradient[node] * ": ""}),
         Mistake(
-            "A node that is used twice still keeps only one of its two shares: see (14.2).",
-            {"+= gradient[node] * slope": "= slope * gradient[node]"},
+            "A node's gradient must be complete before it is passed on, so the tape must be read backwards.",
+            {"reversed(tape)": "tape"},
         ),
+        Mistake(TOO_SOON, {"reversed(tape)": "[result, *tape[4::-1]]"}, when=_is_right_on_a_tree),
+        Mistake(
+            "Multiply along a path: each share is the upstream gradient, `bars[node]`, times the local slope.",
+            *({"bars[node] * slope": share} for share in ("slope", "bars[node]", "bars[node] + slope")),
+            *({"bars[node] * slope": f"{factor} * slope"} for factor in ("node.number", "parent.number")),
+        ),
+        Mistake("A node with two children keeps only one of its two shares. (14.2) adds them.", {"+=": "="}),
+        Mistake(
+            "That sends the gradient from parent to child, as forward mode does. Here the parent receives it.",
+            *({"bars[parent] += bars[node]": f"bars[node] {sign} bars[parent]"} for sign in ("+=", "=")),
+        ),
+        Mistake("The function returns too soon. Put `return` after both loops.", {"    return": "        return"}),
     ],
     hints=[
-        "Try y = x + x, which is `play_back([[], [(0, 1), (0, 1)]])`. What should the gradient of x be?",
-        "(14.2) is a sum.",
+        "Do what the lab did. Which gradient is known at the start, and in which order did the nodes take their turns?",
+        "`reversed(tape)` reads the tape from its end. Inside that loop, write `for parent, slope in node.parents:`.",
+        "Each arrow adds one term of (14.2) to `bars[parent]`: the upstream gradient times the local slope.",
     ],
+    afterword="Run the next cell, and the lesson will use your function.",
 )
+worked_reverse_mode = reverse_mode.reference
 
 prelu_back = Function(
     name="prelu_back",
@@ -173,7 +228,7 @@ prelu_back = Function(
         ),
         Mistake("That is the output a. The rule needs its slope for z, which is 1 or s.", {"1, s)": "Z, s * Z)"}),
         Mistake(
-            "A local slope must be multiplied by the gradient that arrives, `A_bar`.",
+            "A local slope must be multiplied by the upstream gradient, `A_bar`.",
             {"Z_bar = A_bar * ": "Z_bar = "},
             {"(A_bar * ": "("},
         ),
@@ -222,4 +277,4 @@ forgotten_zero = Numbers(
     afterword="This is momentum with α = 1: w swings from side to side for ever, and no error is raised.",
 )
 
-EXERCISES = [graph_by_hand, quotient, play_back, prelu_back, forgotten_zero]
+EXERCISES = [graph_by_hand, reverse_mode, prelu_back, forgotten_zero, quotient]

@@ -124,12 +124,7 @@ class Microscope(Lab):
                 **sample,
             },
             {
-                "back": controls.Button(
-                    pgettext("stage", "Back"), lambda: self.slide(stage=self.settings["stage"] - 1)
-                ),
-                "next": controls.Button(
-                    pgettext("stage", "Next"), lambda: self.slide(stage=self.settings["stage"] + 1), primary=True
-                ),
+                **stage_buttons(self),
                 "another_step": controls.Button(_("Another step"), self._step_again),
                 "reset": controls.Button(_("Reset"), self._reset),
             },
@@ -256,6 +251,14 @@ class Microscope(Lab):
     def _reset(self) -> None:
         self.move(**self._first_settings)
         self._begin(self._first)
+
+
+def stage_buttons(lab: Lab) -> dict[str, controls.Button]:
+    """Back and Next, which move the `lab`'s slider "stage"."""
+    return {
+        "back": controls.Button(pgettext("stage", "Back"), lambda: lab.slide(stage=lab.settings["stage"] - 1)),
+        "next": controls.Button(pgettext("stage", "Next"), lambda: lab.slide(stage=lab.settings["stage"] + 1), True),
+    }
 
 
 def _wrapped(numbers: str) -> str:

@@ -23,6 +23,19 @@ const KINDS = {
     return ({ position }) => (tick.checked = !!position);
   },
 
+  // A refused text stays in the field, marked, so that it can be mended. Escape brings back the one in use.
+  text(box, facts, report) {
+    const field = labelled(box, facts.label, "input", "", { type: "text", spellcheck: false, autocapitalize: "off" });
+    let inUse;
+    const mark = () => (field.ariaInvalid = field.value !== inUse);
+    field.onchange = () => report(field.value);
+    field.onkeydown = (event) => event.key === "Escape" && !event.isComposing && ((field.value = inUse), mark());
+    return ({ text }) => {
+      if (text !== inUse) field.value = inUse = text;
+      mark();
+    };
+  },
+
   slider(box, facts, report, link) {
     const track = labelled(box, facts.label, "input", "bp-track", { type: "range" });
     const number = add(box, "input", "bp-number", { type: "text", ariaLabel: facts.label, autocomplete: "off" });
@@ -56,6 +69,7 @@ const KINDS = {
     };
     return ({ position, text }) => {
       Object.assign(track, { min: facts.min, max: facts.max, step: facts.step, value: position });
+      box.firstChild.textContent = number.ariaLabel = facts.label;
       write(text);
     };
   },
@@ -100,6 +114,7 @@ function controlPanel(parent, state, link) {
       if (answered < reportedIn || news === control.news) return;
       control.news = news;
       Object.assign(facts, state.controls[n][1]);
+      box.hidden = facts.hidden;
       for (const field of box.querySelectorAll("input, select")) field.disabled = facts.disabled;
       show(state.values[name]);
     });
