@@ -12,6 +12,7 @@ from bp_course.language import N_, _
 from bp_course.methods.base import Method
 from bp_course.progress import progress_bar
 from bp_course.training import Run, Trainer
+from bp_course.training.stopping import GOAL, RUNNING
 from bp_helpers import Array, Network
 
 from . import datasets, traffic
@@ -194,25 +195,30 @@ def run(
     batch_size : int or None
         The samples in each update. None is all.
     """
+    starts, scores = _starts(problem, seeds), {}
+    if not isinstance(entrants, Mapping) or not entrants:
+        raise TypeError(
+            _("entrants must map names to rules, as in {example}.").format(example='{"Rprop": methods.Rprop()}')
+        )
+    with progress_bar(len(entrants), _("Rules tried on {problem}").format(problem=shown_name(problem.name))) as advance:
+        for name, rule in entrants.items():
+            scores[name] = Score(problem.trainer(starts, rule, batch_size).advance(epochs).runs())
+            advance()
+    return Results(problem, epochs, scores)
+
+
+def _starts(problem: Problem, seeds: int | Iterable[int]) -> list[Network]:
     if not isinstance(problem, Problem):
         raise TypeError(
             _("problem must be contest.XOR, ENCODER, TRAFFIC or a contest.Problem; got {problem!r}.").format(
                 problem=problem
             )
         )
-    if not isinstance(entrants, Mapping) or not entrants:
-        raise TypeError(
-            _("entrants must map names to rules, as in {example}.").format(example='{"Rprop": methods.Rprop()}')
-        )
     chosen = seeds if isinstance(seeds, Iterable) else range(whole_number("seeds", seeds, 1))
-    starts, scores = [problem.start(seed) for seed in chosen], {}
+    starts = [problem.start(seed) for seed in chosen]
     if not starts:
         raise ValueError(_("A contest needs at least one seed."))
-    with progress_bar(len(entrants), _("Rules tried on {problem}").format(problem=shown_name(problem.name))) as advance:
-        for name, rule in entrants.items():
-            scores[name] = Score(problem.trainer(starts, rule, batch_size).advance(epochs).runs())
-            advance()
-    return Results(problem, epochs, scores)
+    return starts
 
 
 def plain(learning_rate: float) -> Method:
@@ -241,16 +247,24 @@ def tune(
     seeds : int or list of int
         The practice starts. By default they are not among those of `run`.
     """
-    entrants = {str(rate): rule(rate) for rate in rates}
-    results = run(problem, entrants, seeds, epochs, batch_size)
-    best = min(entrants, key=lambda name: np.minimum(results[name].epochs, results.most_epochs).sum())
-    if not results[best].solved:
+    rules, starts = [rule(rate) for rate in rates], _starts(problem, seeds)
+    trainers = [problem.trainer(starts, each, batch_size) for each in rules]
+    # A cost only grows, so always train the rate that has cost least so far. The first to end in the lead is the best.
+    costs, done = np.zeros(len(rules)), np.zeros(len(rules), dtype=int)
+    with progress_bar(len(rules) * epochs, _("Epochs")) as advance:
+        while done[best := costs.argmin()] < whole_number("epochs", epochs, 0) and not trainers[best].finished:
+            more = min(done[best] // 4 + 20, epochs - done[best])
+            trainer = trainers[best].advance(more)
+            costs[best] = np.where(np.isin(trainer.verdicts, (RUNNING, GOAL)), trainer.epochs, epochs).sum()
+            done[best] += more
+            advance(more)
+    if GOAL not in trainers[best].verdicts:
         raise ValueError(
             _("No rate solved {problem} in {epochs} epochs: try more, or other rates.").format(
-                problem=shown_name(problem.name), epochs=results.most_epochs
+                problem=shown_name(problem.name), epochs=epochs
             )
         )
-    return entrants[best]
+    return rules[best]
 
 
 RULES_WITH_A_RATE: dict[str, Callable[[float], Method]] = {

@@ -77,7 +77,7 @@ class Objective:
             )
         in_order = samples is None or samples is self.all_samples
         count = len(self.X if in_order else samples)
-        backend, rows = self.backends.for_work(len(weights), count)
+        backend, rows = self.backends.for_work(len(weights), count, with_gradient)
         if count <= rows:
             return backend.evaluate(weights, slice(None) if in_order else samples, with_gradient, slope_offset)
 

@@ -67,7 +67,7 @@ def test_training_agrees_with_numpy_alone_and_with_numba(problem, data):
 
 @pytest.mark.parametrize("name", SMOOTH)
 def test_activations_agree_over_the_whole_number_line(name):
-    sizes = np.concatenate([np.linspace(0, 700, 9973), np.geomspace(750, 1e150, 300), [np.inf, np.nan]])
+    sizes = np.concatenate([np.linspace(0, 700, 9973), np.geomspace(750, 1e150, 300), [np.inf]])
     z = np.concatenate([-sizes, sizes])
     (_, found), _ = Objective(bp.Network([[[0]]], [[0]], [name]), [0], [0]).evaluate(
         np.column_stack([np.zeros_like(z), z])

@@ -30,7 +30,7 @@ class Backends:
     def __init__(self, task: Task) -> None:
         self._task = task
         self.matrix = MatrixBackend(task)
-        self._chosen: dict[tuple[int, int], tuple[Backend, int]] = {}
+        self._chosen: dict[tuple[int, int, bool], tuple[Backend, int]] = {}
 
     @cached_property
     def compiled(self) -> Any:
@@ -43,19 +43,20 @@ class Backends:
         """The accelerator's steps for the matrix form's gradients, or None if there is no accelerator."""
         return getattr(_compiled_module(), "fused_steps", None)
 
-    def saving(self, runs: int, samples: int) -> float:
-        """The nanoseconds that the accelerator saves on one gradient, once it has been called. It may be negative."""
+    def saving(self, runs: int, samples: int, with_gradient: bool = True) -> float:
+        """The nanoseconds that the accelerator saves on one evaluation, once it has been called. It may be negative."""
         if not self.compiled:
             return -math.inf
-        return float(self.matrix.nanoseconds(runs, samples) - self.compiled.nanoseconds(runs, samples))
+        share = 1 if with_gradient else self.compiled.share_without_gradient
+        return float(self.matrix.nanoseconds(runs, samples) - share * self.compiled.nanoseconds(runs, samples))
 
-    def for_work(self, runs: int, samples: int) -> tuple[Backend, int]:
+    def for_work(self, runs: int, samples: int, with_gradient: bool) -> tuple[Backend, int]:
         """The faster one for this many `runs` and `samples`, and the most samples to give it at once."""
-        if (runs, samples) not in self._chosen:
-            is_worth_a_call = self.compiled and self.saving(runs, samples) >= self.compiled.call_nanoseconds
+        if (work := (runs, samples, with_gradient)) not in self._chosen:
+            is_worth_a_call = self.compiled and self.saving(*work) >= self.compiled.call_nanoseconds
             backend, sizes = self.compiled if is_worth_a_call else self.matrix, self._task.sizes
             stacked = runs if backend is self.matrix else 0  # the loop keeps no activations
             numbers_for_a_sample = sizes[0] + sizes[-1] + 4 * stacked * sum(sizes[1:])
             block = max(NUMBERS_IN_A_BLOCK // numbers_for_a_sample, FEWEST_IN_A_BLOCK // (stacked or 1), 1)
-            self._chosen[runs, samples] = backend, block
-        return self._chosen[runs, samples]
+            self._chosen[work] = backend, block
+        return self._chosen[work]

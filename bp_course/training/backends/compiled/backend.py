@@ -57,7 +57,7 @@ def _same(found: Array, expected: Any) -> bool:
 class CompiledBackend:
     """A `Backend` for the `task` that `accept` approved. It computes in float64, whatever it is given."""
 
-    call_nanoseconds = 0
+    call_nanoseconds, share_without_gradient = 0, 1
 
     def __init__(self, task: Task) -> None:
         self._task = task

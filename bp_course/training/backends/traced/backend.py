@@ -11,7 +11,7 @@ from bp_helpers import Array
 from . import engine, tracing
 
 # A longer function is not compiled to machine code, and every call copies the data.
-MOST_PARAMETERS, MOST_NUMBERS = 400, 2**21
+MOST_PARAMETERS, MOST_NUMBERS = 200, 2**21
 SAMPLES_COMPARED = 4
 
 
@@ -38,6 +38,7 @@ class TracedBackend:
     """A `Backend` that does what `CompiledBackend` does, for a `task` with so many `parameters`."""
 
     call_nanoseconds = engine.ENGINE.call_nanoseconds / engine.ENGINE.numpy_slowdown
+    share_without_gradient = 0.5  # leaving it out saves more here than it does in NumPy
 
     def __init__(self, task: Task, parameters: int) -> None:
         self._task, self._parameters = task, parameters
@@ -50,7 +51,9 @@ class TracedBackend:
         return results, gradients if with_gradient else None
 
     def nanoseconds(self, runs: int, samples: int) -> float:
-        return runs * samples * (1.3 * self._parameters + 4 * sum(self._task.sizes[1:])) / engine.ENGINE.numpy_slowdown
+        return (
+            runs * samples * (2 * self._parameters + 5 * sum(self._task.sizes[1:]) + 25) / engine.ENGINE.numpy_slowdown
+        )
 
     def most_epochs(self, batch_size: int) -> float:
         return np.inf

@@ -19,7 +19,8 @@ _SOURCE = (resources.files(__package__) / "engine.js").read_text(encoding="utf-8
 
 
 class _Browser:
-    call_nanoseconds, numpy_slowdown = 40_000, 4  # NumPy has neither BLAS nor vector instructions there
+    # What one call costs, and how much longer NumPy takes than `MatrixBackend` estimates.
+    call_nanoseconds, numpy_slowdown = 20_000, 3
 
     def __init__(self) -> None:
         from pyodide.code import run_js
@@ -37,7 +38,7 @@ class _Browser:
 
 
 class _Embedded:
-    call_nanoseconds, numpy_slowdown = 120_000, 1
+    call_nanoseconds, numpy_slowdown = 100_000, 1.3
 
     def __init__(self) -> None:
         from py_mini_racer import MiniRacer

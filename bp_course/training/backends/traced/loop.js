@@ -1,7 +1,9 @@
 // The loops over runs, epochs and samples. tracing.py fills in the names that begin with a dollar sign.
 // The arguments are those of compiled/loop.py, with every array flat.
 EXP => {
-  const [x, t, w, step, rule, tally] = [$inputs, $outputs, $parameters, $parameters, 2, 2].map(n => new Float64Array(n));
+  // Plain arrays, which V8 keeps as floats if they start so. Beside WebAssembly, it checks each use of a typed array.
+  const floats = length => Array.from({ length }, () => 0.5);
+  const [x, t, w, step, rule, tally] = [$inputs, $outputs, $parameters, $parameters, 2, 2].map(floats);
 
   // For the sample x, t and the weights w: adds its error to tally[0], and keeps the largest residual in tally[1].
   function measure() {
@@ -53,7 +55,7 @@ EXP => {
         for (let start = 0; start < samples; start += batchSize) {
           if (start === 0 || lastBatchOnly) tally[0] = tally[1] = 0;
           rule[1] = momenta[run];
-          for (let place = start; place < Math.min(start + batchSize, samples); place++) {
+          for (let place = start; place < start + batchSize && place < samples; place++) {
             const sample = orders[order + place] | 0;
             read(x, X, sample), read(t, T, sample);
             learn();

@@ -18,7 +18,7 @@ _LOOP = Template((resources.files(__package__) / "loop.js").read_text(encoding="
 # Calling Math.exp would take a third of all the time. eˣ = eᵏ eʳ, where the engine has a table of eᵏ, and r is so small
 # that six terms of its series are exact to rounding. Beyond ±746, eˣ is infinite or zero.
 _EXP = (
-    "(r = Math.min(Math.max({}, -746), 746), k = (r * 64 + 746 * 64 + 0.5) | 0, r -= k / 64 - 746, "
+    "(r = {0} > 746 ? 746 : {0} < -746 ? -746 : {0}, k = (r * 64 + 746 * 64 + 0.5) | 0, r -= k / 64 - 746, "
     "EXP[k] * (1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120)))))))"
 )
 
@@ -45,6 +45,7 @@ class Symbol:
     __mul__ = __rmul__ = _operation("{} * {}")
     __sub__, __rsub__, __neg__ = _operation("{0} - {1}"), _operation("{1} - {0}"), _operation("-{}")
     __truediv__, __rtruediv__ = _operation("{0} / {1}"), _operation("{1} / {0}")
+    __abs__ = _operation("Math.abs({})")
     # NumPy's functions of an array of objects call the method of the same name.
     exp = _operation(_EXP)
 
@@ -71,7 +72,8 @@ def program(task: Task, slope_offset: float) -> str:
     z, a = passed = bp.forward(net, symbols("x", task.sizes[0]), check=False)
     at_output = net.functions[-1], z[-1], a[-1], t
     lines.append(f"tally[0] += {task.loss.terms(*at_output).sum().name};")
-    lines.extend([f"tally[1] = Math.max(tally[1], Math.abs({residual.name}));" for residual in (a[-1] - t).flat])
+    for size in np.abs(a[-1] - t).flat:
+        lines.append(f"if ({size.name} > tally[1]) tally[1] = {size.name};")  # Math.max is slow in newer engines
     measure = "\n".join(lines)
 
     layers = zip(
