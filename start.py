@@ -59,7 +59,7 @@ def usage() -> str:
         "[OPTIONS]": _("open the course. The options go to JupyterLab"),
         "update": _("take the newest version, and keep your work"),
         "test [OPTIONS]": _("run the tests and every lesson. The options go to pytest"),
-        "site": _("build the lessons and the manual into _site/"),
+        "site [OPTIONS]": _("build the lessons and the manual into _site/"),
         "translate [OPTIONS]": _("rebuild the other languages' lessons and pages from their catalogues"),
         "install": _("only install, with the test tools"),
     }

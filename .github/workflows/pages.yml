@@ -1,4 +1,5 @@
-# Builds the site, where any warning is an error, and publishes the default branch's on GitHub Pages.
+# Builds the site, where any warning is an error, runs every lesson in its browser edition, and
+# publishes the default branch's on GitHub Pages.
 name: Site
 
 on:
@@ -12,7 +13,7 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -22,7 +23,16 @@ jobs:
           python-version: "3.13"
           cache: pip
           cache-dependency-path: requirements*.txt
-      - run: python3 start.py site
+      - run: python3 start.py install
+      - name: Build the site, with the Pyodide that JupyterLite's kernel asks for
+        run: |
+          version=$(.venv/bin/python -c "from jupyterlite_pyodide_kernel import constants; print(constants.PYODIDE_VERSION)")
+          python3 start.py site --pyodide "https://github.com/pyodide/pyodide/releases/download/$version/pyodide-$version.tar.bz2"
+      - name: Run every lesson in the browser
+        env:
+          BP_SITE: _site
+          BP_BROWSER: /usr/bin/google-chrome
+        run: python3 start.py test tests/site/test_browser_edition.py tests/site/every_lesson.py --dist=load
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _site

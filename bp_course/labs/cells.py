@@ -25,4 +25,5 @@ def _close_replaced(_: object) -> None:
 
 def _request_metadata() -> dict[str, Any]:
     kernel = getattr(get_ipython(), "kernel", None)
-    return kernel.get_parent().get("metadata", {}) if kernel else {}
+    metadata = kernel.get_parent().get("metadata", {}) if kernel else {}
+    return {"cellId": metadata.get("colab", {}).get("cell_id")} | metadata

@@ -8,12 +8,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import tomllib
 import urllib.error
 from pathlib import Path
 
 import psutil
 import pytest
 from classroom.launched import fetch, jupyterlab, posix_only
+from packaging.requirements import Requirement
 
 from bp_course.classroom import editions
 from bp_course.translating.catalogues import read_catalogue
@@ -182,3 +184,24 @@ def test_a_folder_name_that_the_locale_cannot_read_is_refused(tmp_path):
     clone = clone_into(tmp_path, "王小明".encode("gbk"))
     done = subprocess.run([sys.executable, "start.py"], cwd=clone, env={"LC_ALL": "C.UTF-8"}, capture_output=True)
     assert done.returncode == 1 and b"Rename or move it" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "absent"),
+    [
+        ("linux", "x86_64", set()),
+        ("darwin", "arm64", set()),
+        ("darwin", "x86_64", {"numba"}),
+        ("emscripten", "wasm32", {"numba", "jupyterlab"}),
+    ],
+)
+def test_a_package_is_required_only_where_it_exists(system, machine, absent):
+    def required(lines):
+        platform = {"sys_platform": system, "platform_machine": machine}
+        return {each.name for each in map(Requirement, lines) if not each.marker or each.marker.evaluate(platform)}
+
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    assert {"numba", "jupyterlab"} - required(declared) == absent
+    if system != "emscripten":
+        pinned = required((ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()[1:])
+        assert required(declared) <= pinned and not pinned & absent

@@ -33,6 +33,7 @@ SURVEY = r"""async () => {
     ids: all("[id]").map((part) => part.id),
     links: all("a[href]").map((link) => link.href),
     twins: all("a.twin").map((link) => link.href),
+    in_browser: all("a.run").map((link) => link.href),
     binder: all("a.binder").map((link) => link.href),
     downloads: all("a.download").map((link) => link.href),
     descriptions: all(".cell_output img").map((picture) => picture.alt),
@@ -85,7 +86,7 @@ def pages(site, browser):
         tab.on("request", lambda request: requests.append(request.url))
         tab.on("requestfailed", lambda request: errors.append(request.url))
         tab.on("pageerror", lambda error: errors.append(error.message))
-        for file in sorted(site.rglob("*.html")):
+        for file in sorted({*site.rglob("*.html")} - {*site.glob("run/**/*.html")}):
             tab.goto(file.as_uri(), timeout=0)
             survey = tab.evaluate(SURVEY)
             found[file.relative_to(site).as_posix()] = survey | {"requests": requests[:], "errors": errors[:]}
@@ -95,7 +96,7 @@ def pages(site, browser):
 
 def inside(site, address):
     """The path in `site` of the file at `address`, or None if it is elsewhere."""
-    file, folder = unquote(urldefrag(address).url), unquote(site.as_uri()) + "/"
+    file, folder = unquote(urldefrag(address).url.partition("?")[0]), unquote(site.as_uri()) + "/"
     return file.removeprefix(folder) if file.startswith(folder) else None
 
 
@@ -161,10 +162,12 @@ def test_no_file_holds_the_token_or_a_path_of_this_machine(site):
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-def test_each_lesson_has_its_pictures_its_notebook_and_its_binder_button(site, pages, edition):
+def test_each_lesson_has_its_pictures_its_notebook_and_its_buttons(site, pages, edition):
     for name in LESSONS:
         page, path = pages[f"{edition}notebooks/{name}.html"], f"notebooks/{edition}{name}.ipynb"
         assert page["binder"] == [f"https://mybinder.org/v2/gh/school/bp/spring?urlpath=lab/tree/{path}"]
+        assert page["in_browser"] == [f"{site.as_uri()}/run/{edition or 'lab/'}index.html?path={path}"]
+        assert (site / "run/files" / path).read_bytes() == (ROOT / path).read_bytes()
         assert [(site / inside(site, link)).read_bytes() for link in page["downloads"]] == [(ROOT / path).read_bytes()]
         saved = [out.get("data", {}) for cell in nbformat.read(ROOT / path, 4).cells for out in cell.get("outputs", [])]
         assert page["descriptions"] == [data["text/plain"] for data in saved if "image/png" in data]

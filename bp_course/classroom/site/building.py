@@ -7,14 +7,18 @@ from pathlib import Path
 
 from ...language import _, listed, sentences
 from ..links import address_and_branch
+from .browser_edition import build_browser_edition
 from .rendering import render
-from .sources import Course, Edition, edition_folder
+from .sources import BROWSER_EDITION, Course, Edition, edition_folder
 
 MANIFEST = ".built-files"
 
 
-def build_site(root: Path, output: Path) -> None:
-    """Builds the course in the folder `root` into the folder `output`. Raises ValueError at any warning."""
+def build_site(root: Path, output: Path, pyodide: str | None = None) -> None:
+    """Builds the course in the folder `root` into the folder `output`. Raises ValueError at any warning.
+
+    The site carries the Pyodide distribution in the archive `pyodide`, if one is given.
+    """
     if output.exists() and any(output.iterdir()) and not (output / MANIFEST).exists():
         raise ValueError(
             _("{folder} holds files, and this command did not make it. Move it, or name another --output.").format(
@@ -37,6 +41,7 @@ def build_site(root: Path, output: Path) -> None:
                     _("Sphinx found these faults in the edition {code}:").format(code=code) + f"\n{warnings}"
                 )
             shutil.copytree(html, work / "site" / edition_folder(code), dirs_exist_ok=True)
+        build_browser_edition(course, pyodide, work / "browser").rename(work / "site" / BROWSER_EDITION)
         replace_site(work / "site", output)
 
 

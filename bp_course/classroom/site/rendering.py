@@ -146,6 +146,8 @@ def _add_buttons(edition: Edition, app: Sphinx, name: str, _template: str, conte
     """Gives the templates the buttons above the page `name`."""
     source = edition.sources.get(name)
     buttons = []
+    if source and (in_browser := edition.in_browser(source)):
+        buttons.append({"kind": "run", "address": in_browser, "label": _("Run in your browser")})
     if name == HOME and context["next"]:
         buttons.append({"kind": "start", "address": context["next"]["link"], "label": _("Start reading")})
     if source and (binder := edition.binder(source)):

@@ -14,9 +14,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ...language import ENGLISH, _, in_language, languages
 from ...markdown_links import slug
+from ..editions import first_lesson
 from ..links import binder_link
 
 HOME = "index"
+BROWSER_EDITION = "run"  # its folder in the site
 # A linked file of one of these kinds is shown on a page, with this highlighting. Other kinds are downloads.
 LISTINGS = {".py": "python", ".toml": "toml", ".yml": "yaml", ".txt": "text", "": "text"}
 _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, double_inline=True)
@@ -25,6 +27,11 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, doub
 def edition_folder(code: str) -> str:
     """The folder of the site that holds the language `code`."""
     return "." if code == ENGLISH else code
+
+
+def app_folder(code: str) -> str:
+    """The folder of the browser edition whose page has its menus in the language `code`."""
+    return "lab" if code == ENGLISH else code
 
 
 def anchors(headings: Iterable[str]) -> list[str]:
@@ -173,6 +180,12 @@ class Edition:
     def binder(self, source: Source) -> str | None:
         """The link that opens `source` on Binder, if it is a lesson and the repository is public."""
         return binder_link(*self.repository, source.path) if self.repository and source.is_lesson else None
+
+    def in_browser(self, source: Source) -> str | None:
+        """The link from the page of `source` that runs it in the reader's browser. The front page's runs lesson 00."""
+        path = first_lesson(self.language) if source.name == HOME else source.path
+        page = self.address(source.name, f"{BROWSER_EDITION}/{app_folder(self.language)}/index.html", ENGLISH)
+        return f"{page}?path={quote(path)}" if path.endswith(".ipynb") else None
 
     def navigation(self) -> dict[str, list[str]]:
         """The names of the lessons and the manual's pages, in the order of the README's tables, by caption.

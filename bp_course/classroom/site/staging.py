@@ -24,7 +24,7 @@ def stage(edition: Edition, folder: Path, downloads: Path) -> None:
         if source.suffix != ".md":
             shutil.copyfile(file, _place(downloads / source.download))
         if source.is_lesson:
-            nbformat.write(_lesson(file, edition.binder(source)), _place(folder / source.download))
+            nbformat.write(_lesson(file, edition.in_browser(source)), _place(folder / source.download))
         elif source.is_page:
             text = _markdown(file, source) + (_menus(navigation) if name == HOME else "")
             _place(folder / f"{name}.md").write_text(text, encoding="utf-8")
@@ -50,11 +50,10 @@ def _menus(navigation: dict[str, list[str]]) -> str:
     )
 
 
-def _lesson(file: Path, binder: str | None) -> nbformat.NotebookNode:
+def _lesson(file: Path, in_browser: str | None) -> nbformat.NotebookNode:
     """The lesson in `file`, where each lab says that it is live elsewhere."""
-    note = Markup.escape(_("This is a picture of the lab. The lab itself is live on Binder or in JupyterLab."))
-    if binder:
-        note += Markup(' <a href="{}">{}</a>').format(binder, _("Run on Binder"))
+    link = Markup('<a href="{}">{}</a>').format(in_browser, _("Run in your browser"))
+    note = Markup("{} {}").format(_("This is a picture of the lab."), link)
     lesson = nbformat.read(file, 4)
     for cell in lesson.cells:
         for output in cell.get("outputs", []):

@@ -106,7 +106,7 @@ def longer_periods(cells: pd.Series) -> np.ndarray:
     if not cells.str.contains(r"(?i)^\d{4}年?$|[QTKHS]\d(?!\d?:)|\dQ|[季半]").any():
         return np.zeros(len(cells), dtype=bool)
     months = cells.map({cell: _months_in(cell) for cell in cells.unique()})
-    return (months > months.median()).to_numpy() & (2 * months.count() > len(cells))
+    return (months > months.dropna().median()).to_numpy() & (2 * months.count() > len(cells))
 
 
 def as_days(dates: pd.Series) -> pd.Series:

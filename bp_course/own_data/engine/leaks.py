@@ -57,7 +57,7 @@ def copies(X: Array, targets: pd.DataFrame) -> np.ndarray:
         combinations = len(np.unique(X, axis=0))
         if combinations <= FEW_COMBINATIONS or np.log(2 * combinations) >= np.log(levels).sum():
             return np.arange(len(X))
-    rows = pd.concat([pd.DataFrame(X), targets.reset_index(drop=True)], axis=1)
+    rows = pd.concat([pd.DataFrame(X), targets.reset_index(drop=True)], axis=1, ignore_index=True)
     return pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0]
 
 

@@ -1,5 +1,6 @@
 """The sheets of an Excel or WPS workbook."""
 
+import inspect
 import io
 import re
 import zipfile
@@ -56,7 +57,9 @@ def choose_sheet(data: bytes, name: str | None, notes: list[str]) -> CalamineShe
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_extents(archive, names)
         has_merged_cells = "content.xml" not in archive.namelist()  # calamine cannot give those of OpenDocument
-    sheets = (workbook.get_sheet_by_name(each, load_merged_cells=has_merged_cells) for each in names)
+    must_ask = "load_merged_cells" in inspect.signature(workbook.get_sheet_by_name).parameters  # not in Pyodide's
+    options = {"load_merged_cells": has_merged_cells} if must_ask else {}
+    sheets = (workbook.get_sheet_by_name(each, **options) for each in names)
     chosen = max(sheets, key=lambda candidate: candidate.height * candidate.width)
     if len(names) > 1:
         notes.append(
