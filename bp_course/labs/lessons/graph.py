@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from math import isfinite
 
 import numpy as np
-from matplotlib.artist import setp
 from matplotlib.patches import Rectangle
 
 from bp_course.figures.graph import draw_arrow, places, routes, short, slope_label
@@ -139,7 +138,8 @@ class Graph(Lab):
         for (arrow, is_backward), pieces in self._pieces.items() if self._has_new_stage else ():
             for piece in pieces:
                 piece.set_visible(is_backward == (arrow in sent))
-                setp(piece.arrow_patch, color=colour if arrow in lit else GREY, linewidth=2.5 if arrow in lit else 1)
+                if line := piece.arrow_patch:
+                    line.set(color=colour if arrow in lit else GREY, linewidth=2.5 if arrow in lit else 1)
         self._has_new_stage = False
         broken = [u for u in done if not isfinite(u.number + sum(slope for _parent, slope in u.parents))]
         warning = _("{step} or its slope is undefined or too large here. Move an input.")
