@@ -52,7 +52,7 @@ class Finder:
             for package in missing:
                 wheel = _fetch(urljoin(pyodide_js.lockfileBaseUrl, package["file_name"]), package["name"])
                 zipfile.ZipFile(io.BytesIO(wheel)).extractall(sysconfig.get_path("purelib"))
-                setattr(pyodide_js.loadedPackages, package["name"], "default channel")
+                setattr(pyodide_js.loadedPackages, package["name"], "default channel")  # not translated
                 advance()
         importlib.invalidate_caches()
         return PathFinder.find_spec(name)

@@ -5,6 +5,7 @@ import copy
 import json
 import random
 import re
+import textwrap
 import warnings
 from collections import Counter
 from pathlib import Path
@@ -37,7 +38,7 @@ def language(request):
 
 @each(LESSON_OF)
 def test_the_shown_answer_and_other_styles_pass(exercise, language):
-    shown = "\n".join(line[4:] for line in answer(exercise.name).message.splitlines()[2:])
+    shown = textwrap.dedent(answer(exercise.name).message.partition(_("One right answer:"))[2]).strip()
     for source in (
         [shown, *exercise.alternatives, *OTHER_STYLES.get(exercise.name, [])] if language == ENGLISH else [shown]
     ):

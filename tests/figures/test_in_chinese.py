@@ -10,7 +10,7 @@ import pytest
 from matplotlib.text import Text
 
 import bp_helpers as bp
-from bp_course import contest, datasets, figures, methods, set_language
+from bp_course import contest, datasets, figures, forecast, methods, set_language
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -44,6 +44,7 @@ ARGUMENTS = {
     "evaluation.predicted_against_actual": [x, x**3, "客运量"],
     "evaluation.residual_histogram": [x],
     "evaluation.confusion_matrix": [COUNTS, ["猫", "狗"]],
+    "forecasts.candidates": lambda: [forecast(datasets.table("sunspots"), None, "sunspots", horizon=1), "sunspots"],
     "graph.computational_graph": [{"x": NODE, "y = x^2": Node(4, ((NODE, 4),))}],
     "hidden_layer.hidden_spaces": [{"甲": GATE}],
     "hidden_layer.hidden_weights": [GATE],

@@ -128,7 +128,7 @@ class OnATape(Function):
 
 def _is_right_on_a_tree(function: Callable[..., Any]) -> bool:
     """Where only the inputs have two children, every order that starts at the result is right."""
-    (tree,) = _tapes(np.random.default_rng(0), [[[], [], [0, 0], [0, 1], [2], [3, 4]]])
+    (tree,) = _tapes(np.random.default_rng(0), [[[], [], [0, 0], [0, 1], [2], [3, 4], [5]]])
     given, right = (reverse_mode._read(Call.make(each, tree)) for each in (function, reverse_mode.reference))
     return bool(given and right and np.array_equal(given["bars"].round(9), right["bars"].round(9)))
 

@@ -140,6 +140,7 @@ class Graph(Lab):
                 piece.set_visible(is_backward == (arrow in sent))
                 if line := piece.arrow_patch:
                     line.set(color=colour if arrow in lit else GREY, linewidth=2.5 if arrow in lit else 1)
+        self.figure.stale |= self._has_new_stage  # an arrow does not tell the figure of a new colour
         self._has_new_stage = False
         broken = [u for u in done if not isfinite(u.number + sum(slope for _parent, slope in u.parents))]
         warning = _("{step} or its slope is undefined or too large here. Move an input.")

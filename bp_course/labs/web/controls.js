@@ -29,7 +29,10 @@ const KINDS = {
     let inUse;
     const mark = () => (field.ariaInvalid = field.value !== inUse);
     field.onchange = () => report(field.value);
-    field.onkeydown = (event) => event.key === "Escape" && !event.isComposing && ((field.value = inUse), mark());
+    field.onkeydown = ({ key, isComposing }) => {
+      if (key === "Enter" && !isComposing) report(field.value); // JupyterLab cancels the key, so no change follows
+      if (key === "Escape" && !isComposing) (field.value = inUse), mark();
+    };
     return ({ text }) => {
       if (text !== inUse) field.value = inUse = text;
       mark();
@@ -69,7 +72,7 @@ const KINDS = {
     };
     return ({ position, text }) => {
       Object.assign(track, { min: facts.min, max: facts.max, step: facts.step, value: position });
-      box.firstChild.textContent = number.ariaLabel = facts.label;
+      if (number.ariaLabel !== facts.label) box.firstChild.textContent = number.ariaLabel = facts.label;
       write(text);
     };
   },
