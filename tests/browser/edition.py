@@ -10,8 +10,6 @@ import pytest
 from browser.harness import NO_BROWSER, PANEL, SCREEN, Notebook, _launch, find_browser
 from playwright.sync_api import sync_playwright
 
-from bp_course.language import ENGLISH
-
 SITE = os.environ.get("BP_SITE")
 NO_SITE = "Set BP_SITE to the folder of a site that `python3 start.py site --pyodide ARCHIVE` has built."
 needs_site = pytest.mark.skipif(not SITE, reason=NO_SITE)
@@ -67,9 +65,9 @@ class Reader:
         page.goto(self.server.address + path)
         return page
 
-    def open(self, path, language=ENGLISH):
+    def open(self, path):
         """Opens the notebook at `path` in the repository, and waits for Python."""
-        return started(self.visit(f"run/{'lab' if language == ENGLISH else language}/index.html?path={path}"))
+        return started(self.visit(f"run/lab/index.html?path={path}"))
 
 
 def started(page):

@@ -77,6 +77,7 @@ def test_on_a_tablet_a_link_leads_to_a_lab_and_an_answer_that_is_kept(tmp_path):
             choose(page, "File", "Download")
         assert ANSWER in download.value.path().read_text(encoding="utf-8")
         page.wait_for_function(f"!{PANEL}.context.model.dirty")  # nobody pressed Save
+        expect(add_cell(notebook, "progress()")).to_contain_text("Lesson 00: 1 of 1 passed")
         page.reload()
         assert ANSWER in text_of(page)
         page.close()

@@ -31,7 +31,7 @@ def edition_folder(code: str) -> str:
 
 def app_folder(code: str) -> str:
     """The folder of the browser edition whose page has its menus in the language `code`."""
-    return "lab" if code == ENGLISH else code
+    return "lab" if code == ENGLISH else f"lab-{code}"  # JupyterLite opens a path only if the name begins so
 
 
 def anchors(headings: Iterable[str]) -> list[str]:
