@@ -8,13 +8,7 @@ _CODE_OR_LINK = re.compile(rf"{FENCE}|`[^`\n]*`|\]\((?P<target>[^)\s]+)\)", re.M
 
 
 def rewrite_links(text: str, change: Callable[[str], str]) -> str:
-    """The Markdown `text`, with each link's target passed through `change`. Web addresses and code are left alone.
-
-    Examples
-    --------
-    >>> rewrite_links("[a](a.md#top), [b](https://b.org), `f[0](x)`", str.upper)
-    '[a](A.MD#TOP), [b](https://b.org), `f[0](x)`'
-    """
+    """The Markdown `text`, with each link's target passed through `change`. Web addresses and code are left alone."""
 
     def rewritten(found: re.Match[str]) -> str:
         target = found["target"]

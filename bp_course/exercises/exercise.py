@@ -27,11 +27,6 @@ class Mistake:
         Where results cannot tell, ``when(answer)`` decides, and the edits are only examples for the tests.
     any_rate : bool, default False
         Whether the edits turn a gradient into a step, whose learning rate may be any other.
-
-    Examples
-    --------
-    >>> Mistake("The bias is missing.", {" + b": ""}).sources("z = w * x + b")
-    ['z = w * x']
     """
 
     def __init__(

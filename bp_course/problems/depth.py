@@ -25,11 +25,6 @@ def with_gain(depth: int, activation: str, gain: float, seed: int = 0) -> bp.Net
     """A network for the digits, with `depth` hidden layers of 32 units and a softmax output.
 
     Its biases are zero, and its weights are normal, with a variance of `gain` over the layer's number of inputs.
-
-    Examples
-    --------
-    >>> with_gain(2, "relu", gain=2).sizes
-    [64, 32, 32, 10]
     """
     rng, sizes = np.random.default_rng(seed), [PIXELS, *[WIDTH] * depth, CLASSES]
     weights = [rng.normal(size=(units, inputs)) * np.sqrt(gain / inputs) for inputs, units in pairwise(sizes)]

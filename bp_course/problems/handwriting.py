@@ -21,11 +21,6 @@ def to_pixels(strokes: Sequence[ArrayLike]) -> Array:
 
     The drawing is set upright, scaled to fill a 32 × 32 bitmap, inked as heavily as the data set's digits, and counted
     in 4 × 4 blocks. So its place and size make no difference.
-
-    Examples
-    --------
-    >>> to_pixels([[(5, 9), (5, 7)]]).reshape(8, 8)[3].round()
-    array([0., 0., 0., 1., 1., 0., 0., 0.])
     """
     points = _evenly_spaced(strokes)
     if not len(points):

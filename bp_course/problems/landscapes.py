@@ -18,14 +18,7 @@ GOAL = 0.001
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """The E of `objective` as a function of the two flat weights at the places in `free`. The others stay at zero.
-
-    Examples
-    --------
-    >>> surface = valley()
-    >>> print(surface.error([2, 1]).round(6), surface.gradient([2, 1]).round(6))
-    12.0 [ 2. 20.]
-    """
+    """The E of `objective` as a function of the two flat weights at the places in `free`. The others stay at zero."""
 
     objective: Objective
     free: list[int]

@@ -7,15 +7,7 @@ from typing import Any
 
 
 class Results(tuple):
-    """A tuple of the `usual` first few `results`. An assignment to more names, or to fewer, gets as many as it names.
-
-    Examples
-    --------
-    >>> results = Results("abcd", usual=2)
-    >>> first, second, third = results
-    >>> results, third
-    (('a', 'b'), 'c')
-    """
+    """A tuple of the `usual` first few `results`. An assignment to several names gets as many as it names."""
 
     _all: tuple
 

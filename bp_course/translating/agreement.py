@@ -16,13 +16,7 @@ _MARKDOWN = MarkdownIt()
 
 
 def disagreements(english: str, translation: str, context: str | None, language: str) -> list[str]:
-    """The ways in which `translation`, into `language`, differs from `english`, a passage of the kind `context`.
-
-    Examples
-    --------
-    >>> disagreements("Set $a = 1$ for 20 epochs.", "令 $a = 1$，训练 30 轮。", None, "zh")
-    ['The numbers differ: the translation lacks 20, and adds 30.']
-    """
+    """The ways in which `translation`, into `language`, differs from `english`, a passage of the kind `context`."""
     # A command or an address may name the language.
     ours = _kept(english.replace(f" --language {language}", "").replace(f"/{language}/", "/"))
     theirs = _kept(translation.replace(f" --language {language}", "").replace(f"/{language}/", "/"))

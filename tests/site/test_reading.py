@@ -166,7 +166,9 @@ def test_each_lesson_has_its_pictures_its_notebook_and_its_buttons(site, pages, 
     for name in LESSONS:
         page, path = pages[f"{edition}notebooks/{name}.html"], f"notebooks/{edition}{name}.ipynb"
         assert page["binder"] == [f"https://mybinder.org/v2/gh/school/bp/spring?urlpath=lab/tree/{path}"]
-        assert page["in_browser"] == [f"{site.as_uri()}/run/lab{'-' if edition else '/'}{edition}index.html?path={path}"]
+        assert page["in_browser"] == [
+            f"{site.as_uri()}/run/lab{'-' if edition else '/'}{edition}index.html?path={path}"
+        ]
         assert (site / "run/files" / path).read_bytes() == (ROOT / path).read_bytes()
         assert [(site / inside(site, link)).read_bytes() for link in page["downloads"]] == [(ROOT / path).read_bytes()]
         saved = [out.get("data", {}) for cell in nbformat.read(ROOT / path, 4).cells for out in cell.get("outputs", [])]

@@ -71,11 +71,6 @@ class Activations(AdvisingLab):
         The trained network or, if training diverged, the one that it started from.
     advice : Advice
         The status line's verdict, as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> Activations(hidden="linear").advice.text
-    'Linear hidden units add up to one straight line, however many there are. Choose tanh hidden units.'
     """
 
     description = N_("An activation and its slope, the curves of the hidden units, and the trained network's fit.")

@@ -64,12 +64,6 @@ class Annealing(AdvisingLab):
         The one with the lowest final error.
     advice : Advice
         The status line's verdict, as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> lab = Annealing(width=20, limit=False, squash=True)
-    >>> lab.solved > lab.solved_by_bp
-    True
     """
 
     description = N_(

@@ -80,11 +80,6 @@ class Capacity(AdvisingLab):
         Its RMSE on the training, validation and test samples.
     advice : Advice
         The status line's verdict, as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> [Capacity(hidden).advice.kind for hidden in (1, 3, 20)]
-    ['underfitting', 'good', 'overfitting']
     """
 
     description = N_("A network's curve over noisy samples of a wave, beside its training and validation errors.")

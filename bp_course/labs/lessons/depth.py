@@ -61,11 +61,6 @@ class Depth(AnimatedLab, AdvisingLab):
         The loss per digit at the start, and after each epoch.
     advice : Advice
         The status line's verdict, as data. Any change that it recommends has been tried, and reaches the goal.
-
-    Examples
-    --------
-    >>> Depth().advice.kind, Depth(activation="relu", gain=2).advice.kind
-    ('vanishing', 'level')
     """
 
     description = N_(

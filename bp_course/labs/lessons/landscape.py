@@ -51,11 +51,6 @@ class Landscape(Lab):
         It has the last weights on the path, or the last before the path left the map far behind.
     advice : Advice
         The status line as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> Landscape(learning_rate=0.01, momentum=0).status
-    'Crawling: the error is falling, but slowly. Raise the learning rate: try 0.05.'
     """
 
     description = N_("The path of gradient descent over the contours of two weights, beside the error after each step.")

@@ -56,11 +56,6 @@ class Neuron(AnimatedLab):
         E at the start and after each epoch.
     advice : Advice
         What the status line says to do.
-
-    Examples
-    --------
-    >>> Neuron("OR", w1=6, w2=6, b=-3).status
-    'Epoch 0: outputs 0.05, 0.95, 0.95, 1.00; E = 0.0034. Solved: E is below 0.01.'
     """
 
     description = N_(

@@ -50,11 +50,6 @@ class RateMap(Lab):
         The network at the end of that run.
     advice : Advice
         The status line as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> RateMap("valley", learning_rate=0.2, momentum=0.3).advice.kind
-    'diverged'
     """
 
     description = N_(

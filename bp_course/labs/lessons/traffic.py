@@ -66,11 +66,6 @@ class Traffic(AdvisingLab):
         The trained network, which works on scaled numbers.
     advice : Advice
         The status line's verdict, as data. Any change that it recommends has been tried.
-
-    Examples
-    --------
-    >>> Traffic("published").advice.kind, Traffic("repaired").advice.kind
-    ('unreachable', 'good')
     """
 
     description = N_("The error of the traffic network by epoch, and its fit and forecast for passengers and freight.")
