@@ -56,12 +56,7 @@ def in_language(path: str, language: str) -> str:
 
 
 def set_language(language: str) -> None:
-    """Chooses the `language`, "en" or "zh", of the labs, figures, hints, reports and errors made from now on.
-
-    Examples
-    --------
-    >>> set_language("en")
-    """
+    """Chooses the `language`, "en" or "zh", of the labs, figures, hints, reports and errors made from now on."""
     global _language, _translations
     _language = language_code(language)
     _translations = _load(_language)

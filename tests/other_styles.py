@@ -224,5 +224,37 @@ _INDENTED = {
         squared_softmax_delta = y1_ * (y2_ * (y1_ - t1_ - y2_ + t2_) + y3_ * (y1_ - t1_ - y3_ + t3_))
         """,
     ],
+    "or_unit": ['or_unit = {"w1": 10.0, "w2": 7.5, "b": -4.2}'],
+    "tent": ["tent = np.diff([0, 1, -2, 0])"],
+    "valley_race": ['valley_race = {"learning_rate": 0.12, "momentum": 0.4}'],
+    "third_repair": ['third_repair = {"output": "linear", "momentum": 0.3}'],
+    "decayed_weight": [
+        """
+        w, g, eta, lam = sp.symbols("w g eta lambda")
+        decayed_weight = w - eta * (g + lam * w)
+        """,
+    ],
+    "lagged": [
+        """
+        def lagged(values, lags):
+            windows = np.lib.stride_tricks.sliding_window_view(values, lags + 1)
+            return windows[:, :-1], windows[:, -1]
+        """,
+    ],
+    "two_parts": ['two_parts = {"at 6": 19.8, "at 15": 53.2}'],
+    "leaky_variance": [
+        """
+        n, s = sp.symbols("n s", positive=True)
+        leaky_variance = 1 / (n / 2 + n * s * s / 2)
+        """,
+    ],
+    "lookup_backward": [
+        """
+        def lookup_backward(W, tokens, A_bar):
+            W_bar = np.zeros(W.shape)
+            np.add.at(W_bar, tokens, A_bar)
+            return W_bar
+        """,
+    ],
 }
 OTHER_STYLES = {name: [dedent(source).strip() for source in sources] for name, sources in _INDENTED.items()}

@@ -157,11 +157,6 @@ def confusion_counts(actual: ArrayLike, predicted: ArrayLike, classes: int) -> A
     """A table whose entry [i, j] counts the samples whose `actual` label is i and whose `predicted` label is j.
 
     The labels run from 0 to `classes` − 1.
-
-    Examples
-    --------
-    >>> confusion_counts([0, 0, 1], [0, 1, 1], 2).tolist()
-    [[1, 1], [0, 1]]
     """
     labels = np.array(_paired(actual, predicted))
     if not np.isin(labels, range(classes)).all():

@@ -46,11 +46,6 @@ def curves(
         The ends of each axis. None leaves an end to matplotlib.
     xticks, yticks : array_like, optional
         Where each axis is marked.
-
-    Examples
-    --------
-    >>> curves({"square": [1, 4, 9]}, xlabel="x", ylabel="y")
-    Line chart of y against x, for: square.
     """
     figure, axes = panels()
     for name, values in lines.items():

@@ -87,20 +87,6 @@ class Method:
         Set it on a rule whose one `step` moves all the runs at once, as `State` describes. Whatever differs between
         runs is then kept in two-dimensional arrays with a row for each. The rows of runs that stop are dropped for
         you. A subclass with a new `step` must set it again.
-
-    Examples
-    --------
-    >>> class MeanOfThree(Method):
-    ...     def __init__(self):
-    ...         self.recent = []
-    ...
-    ...     def step(self, now):
-    ...         self.recent = [*self.recent[-2:], now.gradient]
-    ...         return -2 * np.mean(self.recent, axis=0)
-    >>> from bp_course import datasets, train
-    >>> net = Network.random([2, 4, 1], ["sigmoid", "sigmoid"])
-    >>> train(net, *datasets.xor(), MeanOfThree(), epochs=5000, tolerance=0.4).outcome
-    'goal'
     """
 
     needs_whole_batch: bool = False

@@ -26,14 +26,6 @@ class ScaledConjugateGradient(BuiltIn):
         How far along the direction that second gradient is taken.
     damping : float
         λ at the start. It is added to the curvature, grows when the parabola predicts E badly, and otherwise shrinks.
-
-    Examples
-    --------
-    >>> from bp_course import datasets, train
-    >>> from bp_helpers import Network
-    >>> net = Network.random([2, 4, 1], ["tanh", "linear"])
-    >>> train(net, *datasets.xor(), ScaledConjugateGradient(), goal=1e-9).outcome
-    'goal'
     """
 
     sigma: float = 5e-5

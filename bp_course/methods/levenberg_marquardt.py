@@ -40,13 +40,6 @@ class LevenbergMarquardt(BuiltIn):
         A run stalls when μ passes this, which is how it ends at a minimum.
     frozen : list of int
         Places in the flat weights that must not move. [-1] holds the last output's bias.
-
-    Examples
-    --------
-    >>> from bp_course import datasets, train
-    >>> from bp_helpers import Network
-    >>> train(Network.random([2, 4, 1], ["tanh", "linear"]), *datasets.xor(), LevenbergMarquardt(), goal=1e-9).outcome
-    'goal'
     """
 
     mu: Any = 0.001

@@ -14,9 +14,9 @@ def least_squares(X: Array, T: Array, rcond: float | None = None) -> Array:
     return np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), T, rcond)[0]
 
 
-def mean_change(T: Array, steps: ArrayLike | None = None) -> Array:
-    """How much the rows of `T` change in one step, on average. `steps` numbers them, if some are missing."""
-    return (T[-1] - T[0]) / ((len(T) - 1 if steps is None else np.ptp(steps)) or 1)
+def mean_change(T: Array) -> Array:
+    """How much the rows of `T` change in one step, on average."""
+    return (T[-1] - T[0]) / max(len(T) - 1, 1)
 
 
 def root_mean_square(values: ArrayLike) -> float:

@@ -31,14 +31,7 @@ def gate(name: str) -> Samples:
 
 
 def xor() -> Samples:
-    """The truth table of XOR, as X and T.
-
-    Examples
-    --------
-    >>> X, T = xor()
-    >>> T.ravel()
-    array([0., 1., 1., 0.])
-    """
+    """The truth table of XOR, as X and T."""
     return gate("XOR")
 
 

@@ -44,12 +44,6 @@ def swarm(score: Score, population: ArrayLike, generations: int, seed: int = 0) 
     -------
     array of shape (parameters,), or (searches, parameters)
         The best weights that were seen.
-
-    Examples
-    --------
-    >>> first = np.random.default_rng(0).uniform(-1, 1, (20, 2))
-    >>> swarm(lambda w: np.sum((w - 2) ** 2, axis=1), first, 100).round(2).tolist()
-    [2.0, 2.0]
     """
     w, rng = _checked(population, generations), np.random.default_rng(seed)
     velocity, own_best, own_errors = np.zeros_like(w), w, _errors(score, w)

@@ -51,14 +51,7 @@ class Givens(NamedTuple):
 
 
 def problem_for(student: str, seed: int) -> Givens:
-    """The numbers of the question ``sigmoid`` for a `student`, named as on the sheet, and the `seed` on the key.
-
-    Examples
-    --------
-    >>> network, x, t, learning_rate = problem_for("张三", seed=1)
-    >>> x, t, learning_rate
-    (array([ 0.5, -1.2]), 1, 0.8)
-    """
+    """The numbers of the question ``sigmoid`` for a `student`, named as on the sheet, and the `seed` on the key."""
     return next(filter(_shows_mistakes, draws(student, seed)))
 
 

@@ -20,11 +20,6 @@ def ind2vec(ind: ArrayLike, N: int | None = None) -> Array:
     """A column for each class number in `ind`, counting from 1, with 1 in that row and 0 in the others.
 
     `N` is the number of classes. The default is the largest in `ind`.
-
-    Examples
-    --------
-    >>> ind2vec([1, 3, 2]).tolist()
-    [[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]]
     """
     labels = matrix(ind, "ind")
     if 1 not in labels.shape or np.any(labels % 1) or labels.min() < 1 or labels.max() > MOST_CLASSES:

@@ -68,13 +68,7 @@ def perform(net: Net, T: ArrayLike, Y: ArrayLike) -> float:
 
 
 def mse(*errors: Any) -> float:
-    """The mean of the squared `errors`, with no ½: `mse(E)`, `mse(T, Y)` or `mse(net, T, Y)`. NaN is left out.
-
-    Examples
-    --------
-    >>> mse([1, 2], [0, 0])
-    2.5
-    """
+    """The mean of the squared `errors`, with no ½: `mse(E)`, `mse(T, Y)` or `mse(net, T, Y)`. NaN is left out."""
     return _of_residuals("mse", _residuals(errors))
 
 

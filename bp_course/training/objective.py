@@ -23,16 +23,7 @@ def flatten(weights: list[Array], biases: list[Array]) -> Array:
 class Objective:
     """One shape of network on one set of samples. Flat weights have a row for each run.
 
-    Parameters
-    ----------
-    net : bp.Network
-        Gives the sizes and the activations.
-    X, T : array
-        The inputs, and the targets or class labels.
-    loss : str, optional
-        A name in `bp.LOSSES`. The default follows from the output layer.
-    dtype : numpy.dtype, optional
-        The precision to compute in. The default is float32 if X is, and otherwise float64.
+    It computes in `dtype`, which by default is float32 if X is, and otherwise float64.
     """
 
     def __init__(self, net: Network, X: ArrayLike, T: ArrayLike, loss: str | None = None, dtype: Any = None) -> None:

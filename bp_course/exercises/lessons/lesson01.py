@@ -72,7 +72,6 @@ EXERCISES = [
             "Begin with the sample (0, 0). Only one of the three numbers affects it.",
             "σ(−3) is about 0.05 and σ(3) about 0.95. Aim for z = −3 at (0, 0), and z = 3 at (0, 1) and (1, 0).",
         ],
-        alternatives=['or_unit = {"w1": 10.0, "w2": 7.5, "b": -4.2}'],
     ),
     Numbers(
         name="unit_by_hand",

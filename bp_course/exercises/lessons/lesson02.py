@@ -81,7 +81,6 @@ EXERCISES = [
             "Sketch the tent and write down its slope on each interval.",
             "Between 1 and 3 only the first unit is on. Between 3 and 4 the slope is the sum of the first two weights.",
         ],
-        alternatives=["tent = np.diff([0, 1, -2, 0])"],
     ),
     Expression(
         name="tanh_slope",

@@ -221,7 +221,6 @@ valley_race = Target(
         "Stay near the dashed boundary, on its safe side.",
         "The usual α = 0.9 is too much for so few steps. Try about half of it.",
     ],
-    alternatives=['valley_race = {"learning_rate": 0.12, "momentum": 0.4}'],
 )
 
 EXERCISES = [momentum_by_hand, momentum_steps, toolbox_momentum, valley_race]

@@ -72,7 +72,6 @@ third_repair = Target(
         "The repaired run has η/(1 − α) = 0.0035/0.1 = 0.035.",
         "Which α gives the same effective rate when η = 0.035? And which output can go below zero?",
     ],
-    alternatives=['third_repair = {"output": "linear", "momentum": 0.3}'],
 )
 
 

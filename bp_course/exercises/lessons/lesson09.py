@@ -102,7 +102,6 @@ EXERCISES = [
                 {"eta_ * lambda_": "eta_ * lambda_ * w_ / 2"},
             ),
         ],
-        alternatives=['w, g, eta, lam = sp.symbols("w g eta lambda")\ndecayed_weight = w - eta * (g + lam * w)'],
         hints=["Differentiate ½λw² with respect to w, and add that to g.", "The new weight is w − η × that sum."],
         afterword="Each step first shrinks the weight by the factor 1 − ηλ. A weight stays large only if E needs it.",
     ),

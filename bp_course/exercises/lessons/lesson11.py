@@ -45,7 +45,6 @@ two_parts = Numbers(
         "Work out the line and the residual separately, then add them.",
         "For x = 15 the line takes 15, and r takes 10.",
     ],
-    alternatives=['two_parts = {"at 6": 19.8, "at 15": 53.2}'],
 )
 
 lagged = Function(
@@ -83,13 +82,6 @@ lagged = Function(
     hints=[
         "Try it on [1, 2, 3, 4]. Where else does each target appear?",
         "The target is `values[now]`, so the slice must stop before `now`.",
-    ],
-    alternatives=[
-        """
-        def lagged(values, lags):
-            windows = np.lib.stride_tricks.sliding_window_view(values, lags + 1)
-            return windows[:, :-1], windows[:, -1]
-        """
     ],
     afterword="When a backtest looks too good, look for the target among the inputs.",
 )

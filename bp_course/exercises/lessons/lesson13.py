@@ -240,7 +240,6 @@ leaky_variance = Expression(
         "The positive half of z gives ½⟨z²⟩, as before. What does the negative half give?",
         "Test your formula: s = 0 must give He's rule, and s = 1 must give Xavier's.",
     ],
-    alternatives=['n, s = sp.symbols("n s", positive=True)\nleaky_variance = 1 / (n / 2 + n * s * s / 2)'],
 )
 
 dropout_delta = Function(

@@ -95,13 +95,6 @@ class Cockpit(AnimatedLab):
         E at the start and after each epoch, on the training samples and on those held out.
     advice : Advice
         What the status line says to do.
-
-    Examples
-    --------
-    >>> lab = Cockpit("circles", hidden=[6, 4], activation="tanh", loss="cross_entropy", noise=0.1, held_out=0.3)
-    >>> lab.press("Step")
-    >>> lab.network.sizes, len(lab.X), lab.epoch
-    ([2, 6, 4, 1], 42, 1)
     """
 
     description = N_(

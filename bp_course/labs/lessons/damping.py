@@ -46,13 +46,6 @@ class Damping(Lab):
         It has the last point's weights.
     advice : Advice
         What the status line says about the step, as data.
-
-    Examples
-    --------
-    >>> lab = Damping(mu=1)
-    >>> lab.press("Try the step")
-    >>> len(lab.path), lab.settings["mu"]
-    (2, 0.1)
     """
 
     description = N_(

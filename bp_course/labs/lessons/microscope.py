@@ -69,13 +69,6 @@ class Microscope(Lab):
         The weights at the stage on show.
     advice : Advice
         What the status line says about saturation or overshooting.
-
-    Examples
-    --------
-    >>> lab = Microscope(bp.Network.random([3, 4, 3], ["tanh", "sigmoid"]), x=[1, 0, -1], t=[0, 1, 0])
-    >>> lab.press("Next")
-    >>> lab.status
-    'Forward: hidden unit 1 adds up its weighted inputs, and applies its activation.'
     """
 
     description = N_(

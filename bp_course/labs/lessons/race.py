@@ -49,13 +49,6 @@ class Race(AnimatedLab):
         The one with the lowest E from the start in the left panel.
     advice : Advice
         What the status line says about that start, as data. Any rate that it recommends has been tried.
-
-    Examples
-    --------
-    >>> lab = Race(["plain", "Rprop"], problem="XOR")
-    >>> lab.press("Step")
-    >>> lab.epoch, list(lab.results.scores)
-    (21, ['plain', 'Rprop'])
     """
 
     description = N_(
