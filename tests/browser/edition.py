@@ -1,5 +1,6 @@
 """A built site behind a plain web server, and a reader who runs its lessons in Chromium."""
 
+import ast
 import os
 import threading
 from contextlib import contextmanager
@@ -70,9 +71,25 @@ class Reader:
         return started(self.visit(f"run/lab/index.html?path={path}"))
 
 
+class NotebookInPyodide(Notebook):
+    def value(self, expression):
+        """This kernel ignores `user_expressions`, so the value is printed."""
+        printed = self.page.evaluate(
+            f"""async code => {{
+                const request = {PANEL}.sessionContext.session.kernel.requestExecute({{code, store_history: false}});
+                let printed = "";
+                request.onIOPub = ({{content}}) => void (printed += content.text ?? content.evalue ?? "");
+                await request.done;
+                return printed;
+            }}""",
+            f"print(repr(({expression})))",
+        )
+        return ast.literal_eval(printed)
+
+
 def started(page):
     page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel?.status === 'idle'", polling=200)
-    return Notebook(page, None)
+    return NotebookInPyodide(page, None)
 
 
 def outputs(notebook, kind):

@@ -114,7 +114,7 @@ def test_a_lesson_with_other_numbers_and_every_answer_can_be_run_again_in_any_or
                 assert run_and_take_the_short_names(answered(cell, answer)).startswith("Correct"), answer
         else:
             first[cell] = run_and_take_the_short_names(sources[cell])
-            assert "False" not in first[cell].replace(MAY_DIFFER, ""), cell
+            assert not re.search(r"(?<!=)False", first[cell].replace(MAY_DIFFER, "")), cell  # group=False is a setting
 
     # Going back, a cell meets what later ones have left. Going back again, it meets objects older than their class.
     shared = shared_names(lesson)

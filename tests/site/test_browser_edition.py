@@ -65,11 +65,12 @@ def test_on_a_tablet_a_link_leads_to_a_lab_and_an_answer_that_is_kept(tmp_path):
         expect(page.locator("#bp-notice")).to_be_hidden(timeout=5 * PATIENCE * 1000)
         notebook = started(page)
         lab = notebook.lab(index_of(notebook, "labs.Cockpit"))
+        expect(page.locator("#filebrowser")).to_be_hidden()
         lab.button("Play").tap()
         expect(lab.status).to_contain_text("Solved")
         assert sum(size for _, size in student.server.sent) <= 50e6
         slider = lab.slider("learning rate")
-        stroke(page, [lab.place(slider)(part) for part in (lab.position(slider), 0.6, 0.7)], by="touch")
+        stroke(page, [lab.place(slider)(part) for part in (lab.position(slider), 0.7, 0.8)], by="touch")
         notebook.wait_until("cockpit.settings['learning_rate'] > 0.5")
 
         expect(answer_the_exercise(notebook)).to_contain_text("Correct")

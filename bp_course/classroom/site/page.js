@@ -29,14 +29,14 @@
     history.replaceState(history.state, "", address);
   }
 
-  let hasOpened = false;
+  let hasLoaded = false;
   setInterval(() => {
     const shell = window.jupyterapp?.shell;
     const path = shell?.currentWidget?.context?.path;
     showLoading(shell?.currentWidget);
     if (!path) return;
     keepAddress(path);
-    if (!hasOpened && innerWidth < NARROW) shell.collapseLeft();
-    hasOpened = true;
+    if (!hasLoaded && innerWidth < NARROW) shell.collapseLeft(); // more than once, as start-up opens it again
+    hasLoaded ||= notice.hidden;
   }, 250);
 })();
