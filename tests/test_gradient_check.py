@@ -161,6 +161,16 @@ def test_a_gradient_that_is_zero_everywhere_proves_nothing():
     assert not report.passed and report.wrong == [] and "too small to measure" in report.message
 
 
+def test_a_saturated_layer_keeps_its_row():
+    weights = {"w1": np.full(3, 50.0), "w2": np.array([0.5, -1, 2])}
+
+    def step():
+        weights["w2"] -= 0.1 * np.tanh(weights["w1"])
+
+    report = check_gradients(lambda: weights["w2"] @ np.tanh(weights["w1"]), weights, step=step)
+    assert "`w1` is zero, too small to measure" in report.message
+
+
 def test_a_bad_call_is_explained():
     net = Line()
     with pytest.raises(TypeError, match="lambda"):

@@ -46,12 +46,12 @@ def fill_zeros(arrays: list[Leaf], rng: np.random.Generator) -> None:
 
 
 def read_by(loss: Loss, arrays: list[Leaf], start: Snapshot, rng: np.random.Generator) -> list[Leaf]:
-    """The `arrays` that the loss depends on. The others are stored outputs, velocities and the like."""
+    """The `arrays` that the loss depends on. Each is negated, since saturated units would ignore a small change."""
     read, zeros = [], [leaf for leaf in arrays if not leaf.read().any()]
     for leaf in arrays:
         with suppress(ValueError, TypeError, LookupError):  # a setting that allows only certain values
             fill_zeros(zeros, rng)
-            if loss() != loss_at(loss, {leaf: leaf.read() + rng.uniform(0.01, 0.1, leaf.read().shape)}):
+            if loss() != loss_at(loss, {leaf: rng.uniform(0.01, 0.1, leaf.read().shape) - leaf.read()}):
                 read.append(leaf)
         start.restore()
     return read

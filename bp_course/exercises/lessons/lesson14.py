@@ -78,7 +78,7 @@ quotient = Function(
     cases=lambda rng: [(rng.uniform(-3, 3), sign * rng.uniform(1.5, 3)) for sign in (1, -1, 1)] + [(3, 4)],
     returns=["q", "slope_for_u", "slope_for_v"],
     mistakes=[
-        Mistake("A larger v makes a positive q smaller, so the slope for v has a minus sign.", {"-u": "u"}),
+        Mistake("The slope of 1/v is −1/v², so the slope for v has a minus sign.", {"-u": "u"}),
         Mistake("The slope of 1/v is −1/v², with a square.", {"v**2": "v"}),
     ],
     hints=["Write q as u times v⁻¹, and hold one of them still at a time.", "The derivative of v⁻¹ is −v⁻²."],
@@ -266,7 +266,7 @@ forgotten_zero = Numbers(
             forgotten_zero[f"step {step}"] = w
     """,
     mistakes=[
-        Mistake("That is the correct loop. In this one, `w.grad` still holds the earlier gradients.", {"+= w": "= w"}),
+        Mistake("You reset the gradient. In this loop, `w.grad` still holds the earlier gradients.", {"+= w": "= w"}),
         Mistake("Each new gradient is taken at the new w, not at the first one.", {"+= w": "+= 8"}),
         Mistake("The step goes against the gradient.", {"w -=": "w +="}),
     ],
