@@ -13,6 +13,12 @@
   document.body.append(notice);
   if (location.protocol === "file:") return notice.replaceChildren(words.folder);
 
+  // A browser may keep a lesson in its cache for days after the site has a newer one.
+  const LESSONS = /\/run\/(files|api\/contents)\//;
+  const plainFetch = window.fetch;
+  window.fetch = (what, options) =>
+    plainFetch(what, LESSONS.test(what.url ?? what) ? { ...options, cache: "no-cache" } : options);
+
   let since = performance.now();
   function showLoading(widget) {
     notice.hidden = Boolean(widget) && !LOADING.includes(widget.sessionContext?.kernelDisplayStatus);
