@@ -35,9 +35,10 @@ class _Handler(SimpleHTTPRequestHandler):
         file = Path(super().translate_path(path.removeprefix(BELOW)))
         return str(self.server.replaced.get(file.relative_to(self.server.site).as_posix(), file))
 
-    def end_headers(self):
-        self.send_header("Cache-Control", "max-age=600")  # as GitHub Pages does
-        super().end_headers()
+    def send_response(self, code, message=None):
+        super().send_response(code, message)
+        if code == 200:
+            self.send_header("Cache-Control", "max-age=600")  # as GitHub Pages does
 
     def copyfile(self, source, output):
         self.server.sent.append((self.path, output.write(source.read())))
